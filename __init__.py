@@ -1,0 +1,1 @@
+"""Shader IR as facts in SQLite, analysed by Datalog rules."""

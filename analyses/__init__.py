@@ -1,0 +1,1 @@
+"""Run rules over modules; the database, batches and reports."""

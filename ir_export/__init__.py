@@ -1,0 +1,1 @@
+"""Read and write shader IR, and turn it into facts."""

@@ -1,0 +1,1 @@
+"""SPIR-V: reading, writing and exporting facts."""

@@ -1,0 +1,1 @@
+"""Apply derived facts to a module."""

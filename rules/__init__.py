@@ -1,0 +1,1 @@
+"""The analyses as `.dl` files, and the fact schema."""
