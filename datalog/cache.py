@@ -1,0 +1,107 @@
+"""Keeps checked programs and compiled plans on disk, so that a run starts without the parser."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import pickle
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from .plan import Plan
+
+if TYPE_CHECKING:
+    from .program import Program
+
+T = TypeVar("T")
+Consulted = Mapping[str, bytes | None]
+
+_MAX_ENTRIES = 256
+
+
+def cached_program(
+    paths: Sequence[Path],
+    *,
+    texts: Mapping[str, str] | None = None,
+    include_dirs: Sequence[Path] = (),
+) -> Program:
+    """`load_program`, from the cache if no file has changed."""
+
+    def load() -> tuple[Consulted, Program]:
+        from .program import load_program
+
+        program = load_program(paths, texts=texts, include_dirs=include_dirs)
+        return program.consulted, program
+
+    return _cached(("program", _sources_key(paths, texts, include_dirs)), load)
+
+
+def cached_plan(
+    paths: Sequence[Path],
+    wanted: Iterable[str] | None = None,
+    given: Iterable[str] | None = None,
+    *,
+    texts: Mapping[str, str] | None = None,
+    include_dirs: Sequence[Path] = (),
+) -> Plan:
+    """`compile_plan`, from the cache if no file has changed. By default the outputs are wanted."""
+    wanted = None if wanted is None else sorted(set(wanted))
+    given = None if given is None else sorted(set(given))
+
+    def compile_() -> tuple[Consulted, Plan]:
+        from .compiler import compile_plan
+
+        program = cached_program(paths, texts=texts, include_dirs=include_dirs)
+        plan = compile_plan(program, program.outputs if wanted is None else wanted, given)
+        return program.consulted, plan
+
+    return _cached(("plan", _sources_key(paths, texts, include_dirs), wanted, given), compile_)
+
+
+def _sources_key(
+    paths: Sequence[Path], texts: Mapping[str, str] | None, include_dirs: Sequence[Path]
+) -> object:
+    return list(map(str, paths)), list((texts or {}).items()), list(map(str, include_dirs))
+
+
+@cache
+def _compiler_digest() -> bytes:
+    files = [path for path in Path(__file__).parent.iterdir() if path.suffix in (".py", ".lark")]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).digest()
+
+
+def _content(path: str) -> bytes | None:
+    try:
+        return Path(path).read_bytes()
+    except OSError:
+        return None
+
+
+def _cached(key: object, make: Callable[[], tuple[Consulted, T]]) -> T:
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    digest = hashlib.sha256(_compiler_digest() + ascii(key).encode()).hexdigest()
+    entry = Path(home, "shaderfacts", "datalog", digest[:32])
+    # A damaged entry can make pickle raise nearly anything, and is simply made again.
+    with suppress(Exception), entry.open("rb") as file:
+        if all(_content(path) == content for path, content in pickle.load(file).items()):
+            stored: T = pickle.load(file)
+            return stored
+    consulted, value = make()
+    with suppress(OSError, RecursionError):
+        _store(entry, pickle.dumps(consulted) + pickle.dumps(value))
+    return value
+
+
+def _store(entry: Path, content: bytes) -> None:
+    from tempfile import NamedTemporaryFile
+
+    entry.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with NamedTemporaryFile(dir=entry.parent, delete=False) as file:
+        file.write(content)
+    os.replace(file.name, entry)
+    entries = sorted(entry.parent.iterdir(), key=lambda path: path.stat().st_mtime)
+    for oldest in entries[:-_MAX_ENTRIES]:
+        oldest.unlink()

@@ -1,0 +1,226 @@
+"""What functors and comparisons mean, in Python, on values as the engines store them.
+
+An unsigned is stored as the signed number with the same bits, and NaN as the text `NaN`, since
+SQLite has neither. A functor returns None where it has no value, and never raises.
+"""
+
+import math
+import operator
+import re
+import struct
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from .schema import Primitive, Relation, Row, Value
+
+NAN = "NaN"
+Function = Callable[..., Any]
+
+_INTEGER_PREFIX = re.compile(r"\s*([-+]?)(0x[0-9a-fA-F]+|0b[01]+|[0-9]{1,30})")
+_FLOAT_PREFIX = re.compile(r"\s*[-+]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|inf|nan)", re.I)
+
+
+def wrap(value: int) -> int:
+    return (value + 2**63) % 2**64 - 2**63
+
+
+def _unsigned(value: int) -> int:
+    return value % 2**64
+
+
+def _stored_float(value: float) -> Value:
+    return NAN if math.isnan(value) else value
+
+
+def _same(value: Any) -> Any:
+    return value
+
+
+ENCODE: dict[Primitive, Function] = {"unsigned": wrap, "float": lambda v: _stored_float(float(v))}
+DECODE: dict[Primitive, Function] = {"unsigned": _unsigned, "float": float}
+
+
+def row_converter(
+    relation: Relation, conversions: dict[Primitive, Function]
+) -> Callable[[Row], Row] | None:
+    """A function that applies ENCODE or DECODE to a row; None if that would change nothing."""
+    if not any(column.primitive in conversions for column in relation.columns):
+        return None
+    functions = [conversions.get(column.primitive, _same) for column in relation.columns]
+    return lambda row: tuple([f(value) for f, value in zip(functions, row, strict=True)])
+
+
+class Ordinals(dict[str, int]):
+    """Numbers symbols in the order in which `ord` meets them."""
+
+    def __missing__(self, symbol: str) -> int:
+        self[symbol] = number = len(self)
+        return number
+
+
+def _divide(a: int, b: int) -> int | None:
+    return None if b == 0 else abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
+
+
+def _remainder(a: int, b: int) -> int | None:
+    return None if b == 0 else abs(a) % abs(b) * (1 if a >= 0 else -1)
+
+
+def _divide_floats(a: float, b: float) -> float:
+    return a / b if b else a * math.copysign(math.inf, b)
+
+
+def _power(a: float, b: float) -> float:
+    try:
+        return math.pow(a, b)
+    except (OverflowError, ValueError):
+        if a < 0 and b % 1:
+            return math.nan
+        return math.copysign(math.inf, a) if b % 2 == 1 else math.inf
+
+
+def _truncate(value: float) -> int | None:
+    return int(value) if -(2**63) <= value < 2**64 else None
+
+
+def _parse_integer(text: str) -> int | None:
+    found = _INTEGER_PREFIX.match(text)
+    if not found:
+        return None
+    value = int(found[1] + found[2], 10 if found[2].isdigit() else 0)
+    return value if -(2**63) <= value < 2**64 else None
+
+
+def _parse_float(text: str) -> float | None:
+    found = _FLOAT_PREFIX.match(text)
+    return float(found[0]) if found else None
+
+
+def _float_to_bits(value: float) -> int:
+    return int.from_bytes(struct.pack(">d", value), "big")
+
+
+def _bits_to_float(bits: int) -> float:
+    return float(struct.unpack(">d", _unsigned(bits).to_bytes(8, "big"))[0])
+
+
+def _substring(text: str, start: int, length: int) -> str:
+    tail = text.encode()[start:] if start >= 0 else b""
+    return (tail[:length] if length >= 0 else tail).decode(errors="replace")
+
+
+def _matches(pattern: str, text: str) -> bool | None:
+    try:
+        return re.fullmatch(pattern, text) is not None
+    except (re.error, OverflowError, RecursionError):
+        return None  # As in Soufflé, a wrong pattern neither matches nor fails to.
+
+
+_GENERIC: dict[str, Function] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": _divide,
+    "%": _remainder,
+    "^": lambda a, b: _truncate(_power(a, b)),
+    "negate": operator.neg,
+    "band": operator.and_,
+    "bor": operator.or_,
+    "bxor": operator.xor,
+    "bnot": operator.invert,
+    "bshl": lambda a, b: a << (b & 63),
+    "bshr": lambda a, b: a >> (b & 63),
+    "bshru": lambda a, b: _unsigned(a) >> (b & 63),
+    "land": lambda a, b: int(bool(a and b)),
+    "lor": lambda a, b: int(bool(a or b)),
+    "lxor": lambda a, b: int(bool(a) != bool(b)),
+    "lnot": lambda a: int(not a),
+    "min": min,
+    "max": max,
+    "cat": lambda *parts: "".join(parts),
+    "strlen": lambda text: len(text.encode()),
+    "substr": _substring,
+    "to_number": _same,
+    "to_unsigned": _same,
+    "to_float": float,
+    "to_string": str,
+    "ord": _same,
+    "as": _same,
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "match": lambda pattern, text: _matches(pattern, text) is True,
+    "!match": lambda pattern, text: _matches(pattern, text) is False,
+    "contains": lambda part, text: part in text,
+    "!contains": lambda part, text: part not in text,
+}
+_BY_OPERAND: dict[tuple[str, Primitive], Function] = {
+    ("/", "float"): _divide_floats,
+    ("^", "float"): _power,
+    ("to_number", "float"): _truncate,
+    ("to_unsigned", "float"): _truncate,
+    ("to_string", "float"): "{:f}".format,
+    ("to_number", "symbol"): _parse_integer,
+    ("to_unsigned", "symbol"): _parse_integer,
+    ("to_float", "symbol"): _parse_float,
+}
+
+
+def implementation(name: str, operand: Primitive, result: Primitive | None = None) -> Function:
+    """The functor `name` for a first operand of type `operand`; with no `result`, a comparison.
+
+    `ord` of a symbol has state, and is an engine's `Ordinals` instead.
+    """
+    function = _BY_OPERAND.get((name, operand), _GENERIC[name])
+    if name in ("as", "ord") and (operand == "float") != (result == "float"):
+        function = _float_to_bits if operand == "float" else _bits_to_float
+    decode = DECODE.get(operand)
+    encode = {"number": wrap, "unsigned": wrap, "float": _stored_float}.get(result or "", _same)
+
+    def apply(*arguments: Value) -> Any:
+        value = function(*(map(decode, arguments) if decode else arguments))
+        return None if value is None else encode(value)
+
+    return apply
+
+
+def is_partial(name: str, operand: Primitive) -> bool:
+    """Whether some operands give the functor no value."""
+    if name in ("/", "%", "^"):
+        return operand != "float"
+    if name in ("to_number", "to_unsigned"):
+        return operand in ("float", "symbol")
+    return name == "to_float" and operand == "symbol"
+
+
+def value_range(primitive: Primitive, *bounds: Value) -> Iterator[Value]:
+    start, stop, *rest = map(DECODE.get(primitive, _same), bounds)
+    step = rest[0] if rest else (1 if start <= stop else -1)
+    encode = ENCODE.get(primitive, _same)
+    if step == 0 and start != stop:
+        yield encode(start)
+    while (step > 0 and start < stop) or (step < 0 and start > stop):
+        yield encode(start)
+        start += step
+
+
+def aggregate(function: str, primitive: Primitive, values: Sequence[Value]) -> Value | None:
+    """Fold `values`, of type `primitive`, one for each match of an aggregate's body."""
+    if function == "count":
+        return len(values)
+    numbers = list(map(DECODE.get(primitive, _same), values))
+    encode: Function = ENCODE.get(primitive, wrap)
+    if function == "sum":
+        result: Value = encode(sum(numbers))
+    elif not numbers:
+        return None
+    elif function == "mean":
+        result = _stored_float(sum(map(float, numbers)) / len(numbers))
+    else:
+        # As in Soufflé, NaN loses every comparison, so it is never the extreme.
+        choose, start = (min, math.inf) if function == "min" else (max, -math.inf)
+        result = encode(choose(start, *numbers))
+    return result

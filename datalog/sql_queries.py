@@ -1,0 +1,183 @@
+"""Ordered steps as one SELECT.
+
+SQLite has no lateral join, and would repeat a computed value at each mention. So a query is cut
+into stages wherever a value is computed: each is a subquery that hands its rows to the next.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
+
+from .join_order import Bind, Exists, Fold, Scan, Step, Test, step_variables
+from .lowering import is_range, may_fail
+from .plan import Table, quote
+from .sql_expressions import Expressions
+from .syntax import Atom, Call, Constant, Term, Variable, free_variables
+
+# SQLite neither merges such a subquery into its user nor stores it: it runs as a coroutine.
+_KEEP_APART = "LIMIT -1 OFFSET 0"
+_MAX_JOINED = 60
+
+
+class QueryWriter:
+    """Writes the SQL of one statement.
+
+    `row_tests` gives some atoms a condition on their rowid, such as `> ?1`. That of `delta` is
+    how its rows are found.
+    """
+
+    def __init__(
+        self,
+        tables: Mapping[str, Table],
+        expressions: Expressions,
+        row_tests: Mapping[Atom, str] | None = None,
+        delta: Atom | None = None,
+    ) -> None:
+        self.tables = tables
+        self.expressions = expressions
+        self.row_tests = row_tests or {}
+        self.delta = delta
+        self.numbers: Iterator[int] = count(1)
+
+    def select(
+        self, steps: Sequence[Step], results: Sequence[Term], outer: Mapping[str, str]
+    ) -> str:
+        """A query with the columns `r0`, `r1`, …; `outer` has the SQL for what is known already."""
+        return _Select(self, outer).write(steps, results)
+
+
+class _Select:
+    def __init__(self, writer: QueryWriter, outer: Mapping[str, str]) -> None:
+        self._writer = writer
+        self._expressions = writer.expressions
+        self._outer = outer
+        self._values = dict(outer)
+        self._stages: list[str] = []
+        self._sources: list[str] = []
+        self._conditions: list[str] = []
+
+    def write(self, steps: Sequence[Step], results: Sequence[Term]) -> str:
+        live = [free_variables(*results)]
+        for step in reversed(steps[1:]):
+            live.append(live[-1] | step_variables(step))
+        for position, (step, needed) in enumerate(zip(steps, reversed(live), strict=False)):
+            if isinstance(step, Scan):
+                self._scan(step)
+            elif isinstance(step, Test):
+                self._conditions.append(self._expressions.comparison(step.comparison, self._values))
+            elif isinstance(step, Exists):
+                query = self._writer.select(step.steps, (), self._values)
+                self._conditions.append(f"{'NOT ' * step.negated}EXISTS ({query})")
+            else:
+                self._define(step, needed, steps[position + 1 :], results)
+            if len(self._sources) >= _MAX_JOINED:
+                self._cut(needed)
+        values = [self._expressions.term(term, self._values) for term in results]
+        stages = f"WITH {', '.join(self._stages)} " if self._stages else ""
+        return stages + self._query([f"{value} AS r{i}" for i, value in enumerate(values)])
+
+    def _query(self, columns: Sequence[str]) -> str:
+        sql = f"SELECT {', '.join(columns) or 1}"
+        if self._sources:
+            sql += f" FROM {' CROSS JOIN '.join(self._sources)}"
+        if self._conditions:
+            sql += f" WHERE {' AND '.join(self._conditions)}"
+        return sql
+
+    def _cut(self, needed: set[str]) -> None:
+        stage = f'"#{next(self._writer.numbers)}"'
+        carried = [name for name in self._values if name in needed and name not in self._outer]
+        columns = [f"{self._values[name]} AS v{i}" for i, name in enumerate(carried)]
+        self._stages.append(f"{stage} AS ({self._query(columns)} {_KEEP_APART})")
+        self._values = {**self._outer, **{name: f"{stage}.v{i}" for i, name in enumerate(carried)}}
+        self._sources, self._conditions = [stage], []
+
+    def _scan(self, scan: Scan) -> None:
+        atom, writer = scan.atom, self._writer
+        table = writer.tables[atom.relation]
+        alias = f"t{next(writer.numbers)}"
+        is_delta = atom is writer.delta
+        self._sources.append(f"{quote(table.name)} {alias}{' NOT INDEXED' * is_delta}")
+        if atom in writer.row_tests:
+            self._conditions.append(
+                f"{'+' * (not is_delta)}{alias}._rowid_ {writer.row_tests[atom]}"
+            )
+        for position, term in enumerate(atom.arguments):
+            column = f"{alias}.{quote(table.columns[position])}"
+            if position in scan.keys:
+                self._conditions.append(f"{column} = +{self._expressions.term(term, self._values)}")
+                continue
+            assert isinstance(term, Variable)
+            if term.name in self._values:
+                self._conditions.append(f"+{column} = +{self._values[term.name]}")
+            else:
+                self._values[term.name] = column
+        for bound in scan.bounds:
+            column = self._expressions.term(bound.left, self._values)
+            limit = self._expressions.term(bound.right, self._values)
+            self._conditions.append(f"{column} {bound.operator} +{limit}")
+
+    def _define(
+        self, step: Bind | Fold, needed: set[str], rest: Sequence[Step], results: Sequence[Term]
+    ) -> None:
+        name = step.variable.name
+        term = step.aggregate if isinstance(step, Fold) else step.term
+        if isinstance(step, Fold):
+            self._values[name] = self._fold(step)
+        elif isinstance(term, Call) and is_range(term):
+            self._values[name] = self._range(term)
+            return
+        else:
+            self._values[name] = self._expressions.term(term, self._values)
+        if may_fail(term):
+            self._cut(needed | {name})
+            self._conditions.append(f"{self._values[name]} IS NOT NULL")
+        elif not isinstance(term, Variable | Constant) and not _used_once(name, rest, results):
+            self._cut(needed)
+
+    def _range(self, call: Call) -> str:
+        bounds = [self._expressions.term(term, self._values) for term in call.arguments]
+        array = self._expressions.function("range", call.primitive, "json", *bounds)
+        alias = f"t{next(self._writer.numbers)}"
+        self._sources.append(f"json_each({array}) {alias}")
+        if call.primitive == "float":
+            return self._expressions.function("to_float", "symbol", "float", f"{alias}.value")
+        return f"{alias}.value"
+
+    def _fold(self, fold: Fold) -> str:
+        function, target = fold.aggregate.function, fold.aggregate.target
+        matches = self._writer.select(fold.steps, [target] if target else [], self._values)
+        if target is None:
+            return f"(SELECT count(*) FROM ({matches}))"
+        if function in ("min", "max") and target.primitive == "number":
+            if _is_sorted_by(fold.steps, target):
+                return f"({matches} ORDER BY 1{' DESC' * (function == 'max')} LIMIT 1)"
+            value = f"{function}(r0)"
+        elif function == "sum" and target.primitive != "float":
+            # SQLite's sum fails on overflow; by halves it wraps.
+            low = "sum(r0 & 4294967295)"
+            value = f"ifnull(((sum(r0 >> 32) + ({low} >> 32)) << 32) | ({low} & 4294967295), 0)"
+        else:
+            value = self._expressions.function(function, target.primitive, "aggregate", "r0")
+            value = f"ifnull({value}, 0.0)" if function == "sum" else value
+        return f"(SELECT {value} FROM ({matches}))"
+
+
+def _is_sorted_by(steps: Sequence[Step], target: Term) -> bool:
+    first = next((step for step in steps if not isinstance(step, Test | Exists)), None)
+    if not isinstance(first, Scan) or first.ranged is None:
+        return False
+    return free_variables(first.atom.arguments[first.ranged]) == free_variables(target)
+
+
+def _used_once(name: str, rest: Sequence[Step], results: Sequence[Term]) -> bool:
+    """Whether the value can stand at its one mention, and be computed no more often there."""
+    in_results = sum(name in free_variables(term) for term in results)
+    users = [step for step in rest if name in step_variables(step)]
+    if not users:
+        return in_results <= 1 and all(isinstance(step, Bind) for step in rest)
+    step = rest[0]
+    if in_results or len(users) > 1 or not isinstance(step, Scan):
+        return False
+    return sum(name in free_variables(term) for term in step.atom.arguments) == 1 and not any(
+        name in free_variables(bound) for bound in step.bounds
+    )
