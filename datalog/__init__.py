@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from .cache import cached_plan as cached_plan
     from .cache import cached_program as cached_program
     from .compiler import compile_plan as compile_plan
+    from .engines import ENGINES as ENGINES
+    from .engines import derive as derive
+    from .engines import run_files as run_files
     from .errors import DatalogError as DatalogError
     from .errors import EngineError as EngineError
     from .errors import FactError as FactError
@@ -19,10 +22,21 @@ if TYPE_CHECKING:
     from .evaluator import Evaluator as Evaluator
     from .evaluator import evaluate as evaluate
     from .evaluator import read_rows as read_rows
+    from .fact_files import read_facts as read_facts
+    from .fact_files import write_facts as write_facts
     from .plan import Plan as Plan
     from .plan import Table as Table
     from .program import Program as Program
     from .program import load_program as load_program
+    from .proofs import Absence as Absence
+    from .proofs import Attempt as Attempt
+    from .proofs import Condition as Condition
+    from .proofs import Proof as Proof
+    from .proofs import Prover as Prover
+    from .proofs import Query as Query
+    from .proofs import parse_query as parse_query
+    from .pydatalog_bridge import load_predicates as load_predicates
+    from .pydatalog_bridge import query_rows as query_rows
     from .runner import Limits as Limits
     from .runner import Profile as Profile
     from .runner import Progress as Progress
@@ -36,6 +50,7 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "cache": ("cached_plan", "cached_program"),
     "compiler": ("compile_plan",),
+    "engines": ("ENGINES", "derive", "run_files"),
     "errors": (
         "DatalogError",
         "EngineError",
@@ -45,8 +60,11 @@ _EXPORTS = {
         "RuleError",
     ),
     "evaluator": ("Evaluator", "evaluate", "read_rows"),
+    "fact_files": ("read_facts", "write_facts"),
     "plan": ("Plan", "Table"),
     "program": ("Program", "load_program"),
+    "proofs": ("Absence", "Attempt", "Condition", "Proof", "Prover", "Query", "parse_query"),
+    "pydatalog_bridge": ("load_predicates", "query_rows"),
     "runner": ("Limits", "Profile", "Progress", "RuleCost"),
     "schema": ("Column", "Relation", "Row"),
     "stored": ("evaluate_stored",),

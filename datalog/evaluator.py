@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 
 from .errors import FactError
-from .functors import DECODE, ENCODE, Ordinals, row_converter
+from .functors import DECODE, ENCODE, Ordinals, convert_rows
 from .plan import Plan, Table, quote
 from .runner import Limits, Profile, Progress, Runner
 from .schema import Row
@@ -113,8 +113,7 @@ def insert_rows(connection: sqlite3.Connection, table: Table, rows: Iterable[Row
     start = f"INSERT OR IGNORE INTO {quote(table.name)} VALUES "
     one = f"({', '.join('?' * len(relation.columns)) or 1})"
     try:
-        encode = row_converter(relation, ENCODE)
-        listed = list(map(encode, rows) if encode else rows)
+        listed = convert_rows(relation, rows, ENCODE)
         in_batches = len(listed) - len(listed) % _ROWS_PER_INSERT
         added = 0
         if in_batches:
@@ -137,5 +136,4 @@ def read_rows(connection: sqlite3.Connection, table: Table) -> list[Row]:
     rows = connection.execute(f"SELECT {table.column_list} FROM {quote(table.name)}").fetchall()
     if not table.relation.columns:
         return [()] if rows else []
-    decode = row_converter(table.relation, DECODE)
-    return list(map(decode, rows)) if decode else rows
+    return convert_rows(table.relation, rows, DECODE)

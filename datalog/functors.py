@@ -8,7 +8,7 @@ import math
 import operator
 import re
 import struct
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from .schema import Primitive, Relation, Row, Value
@@ -40,14 +40,14 @@ ENCODE: dict[Primitive, Function] = {"unsigned": wrap, "float": lambda v: _store
 DECODE: dict[Primitive, Function] = {"unsigned": _unsigned, "float": float}
 
 
-def row_converter(
-    relation: Relation, conversions: dict[Primitive, Function]
-) -> Callable[[Row], Row] | None:
-    """A function that applies ENCODE or DECODE to a row; None if that would change nothing."""
+def convert_rows(
+    relation: Relation, rows: Iterable[Row], conversions: dict[Primitive, Function]
+) -> list[Row]:
+    """Apply ENCODE or DECODE to each row."""
     if not any(column.primitive in conversions for column in relation.columns):
-        return None
+        return list(rows)
     functions = [conversions.get(column.primitive, _same) for column in relation.columns]
-    return lambda row: tuple([f(value) for f, value in zip(functions, row, strict=True)])
+    return [tuple([f(value) for f, value in zip(functions, row, strict=True)]) for row in rows]
 
 
 class Ordinals(dict[str, int]):

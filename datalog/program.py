@@ -25,7 +25,6 @@ class Program:
     lowered: dict[Rule, list[Rule]]
     #: The relations that are expanded where they are used.
     inlined: frozenset[str]
-    types: list[TypeDeclaration]
     #: The text of every file and named source.
     sources: dict[str, str]
     #: Each path that was looked at, with its content, or None if there was no such file.
@@ -65,8 +64,7 @@ def load_program(
     items = [item for path in paths for item in reader.read_file(Path(path))]
     items += [item for name, text in (texts or {}).items() for item in reader.read_text(name, text)]
     definitions = instantiate(items)
-    type_declarations = [item for item in definitions if isinstance(item, TypeDeclaration)]
-    types = Types(type_declarations)
+    types = Types(item for item in definitions if isinstance(item, TypeDeclaration))
     relations = declare_relations(definitions, types)
 
     clauses = [item for item in definitions if isinstance(item, Clause)]
@@ -83,9 +81,7 @@ def load_program(
     graph = {name: dependencies(own_rules) for name, own_rules in rules.items()}
     check_stratification(rules, graph)
     lowered, inlined = _lower(relations, rules, graph, fresh)
-    return Program(
-        relations, rules, lowered, inlined, type_declarations, reader.sources, reader.consulted
-    )
+    return Program(relations, rules, lowered, inlined, reader.sources, reader.consulted)
 
 
 def _lower(

@@ -263,11 +263,12 @@ def free_variables(*nodes: Node) -> set[str]:
 class FreshNames:
     """Makes variables that no rule can spell: the written name, `#` and a number."""
 
-    def __init__(self) -> None:
+    def __init__(self, series: str = "") -> None:
+        self._series = series
         self._numbers = count(1)
 
     def like(self, variable: Variable) -> Variable:
-        name = f"{written_name(variable.name)}#{next(self._numbers)}"
+        name = f"{written_name(variable.name)}#{self._series}{next(self._numbers)}"
         return Variable(name, variable.location, variable.primitive)
 
     def holding(self, term: Term) -> Variable:

@@ -74,6 +74,16 @@ def check_types(rule: Rule, relations: Mapping[str, Relation], types: Types) -> 
     _check_subtypes(rule, relations, types)
 
 
+def check_atom(atom: Atom, relations: Mapping[str, Relation]) -> None:
+    """The same for one atom whose arguments are variables and constants."""
+    inference = _Inference(relations, Types(()))
+    inference.atom(atom)
+    for term in atom.arguments:
+        term.primitive = inference.choices(term)[0]
+        if isinstance(term, Constant):
+            _convert(term)
+
+
 class _Inference:
     """Union-find over terms; each class keeps the primitives that it may still have."""
 

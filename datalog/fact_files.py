@@ -1,0 +1,153 @@
+"""Soufflé's `.facts` and `.csv` files: a row a line, with tabs between the values."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import TextIO
+
+from .errors import FactError, Location, unknown, unsupported
+from .functors import wrap
+from .schema import Directive, Primitive, Relation, Row, Value
+
+Options = Mapping[str, str]
+
+_COMMON_OPTIONS = ("IO", "filename", "delimiter", "headers", "rfc4180")
+_INTEGER = re.compile(r"\s*[-+]?(?:([0-9]+)|0x[0-9a-fA-F]+|0b[01]+)\s*")
+_EMPTY_ROW = "()"
+
+
+def check_options(directive: Directive) -> None:
+    """Refuse what would otherwise be passed over, and so give a wrong file."""
+    options, at = directive.options, directive.location
+    known = (*_COMMON_OPTIONS, "columns") if directive.kind == "input" else _COMMON_OPTIONS
+    device = options.get("IO", "file")
+    if device not in ("file", "stdin" if directive.kind == "input" else "stdout"):
+        raise unsupported(f"`IO={device}` on `.{directive.kind}`", at)
+    for name, value in options.items():
+        if name == "compress":
+            raise unsupported("the option `compress`", at)
+        if name not in known:
+            raise unknown("option", name, known, at)
+        if name == "columns" and not re.fullmatch(r"[0-9]{1,6}(:[0-9]{1,6})*", value):
+            raise unsupported(f'`columns="{value}"`; write it as in "2:0:1"', at)
+    delimiter = _delimiter(options)
+    if not delimiter or (
+        _is_set(options, "rfc4180") and (len(delimiter) > 1 or delimiter in '"\r\n')
+    ):
+        raise unsupported(f"the delimiter {delimiter!r}", at)
+
+
+def _is_set(options: Options, name: str) -> bool:
+    return options.get(name) == "true"
+
+
+def _delimiter(options: Options) -> str:
+    return options.get("delimiter", "," if _is_set(options, "rfc4180") else "\t")
+
+
+def _integer(text: str, lowest: int) -> int:
+    found = _INTEGER.fullmatch(text)
+    if not found:
+        raise ValueError(text)
+    value = int(text, 10 if found[1] else 0)
+    if not lowest <= value < lowest + 2**64:
+        raise ValueError(text)
+    return value
+
+
+_PARSERS: dict[Primitive, Callable[[str], Value]] = {
+    "number": lambda text: _integer(text, -(2**63)),
+    "unsigned": lambda text: _integer(text, 0),
+    "float": float,
+    "symbol": str,
+}
+
+
+def read_facts(path: Path, relation: Relation, options: Options | None = None) -> list[Row]:
+    """`options` are those of an `.input`."""
+    options = options or {}
+    try:
+        newline = "" if _is_set(options, "rfc4180") else "\n"
+        with path.open(encoding="utf-8-sig", newline=newline) as file:
+            return read_stream(file, str(path), relation, options)
+    except OSError as error:
+        raise FactError(f"cannot read {path}: {error.strerror}") from None
+
+
+def read_stream(file: TextIO, name: str, relation: Relation, options: Options) -> list[Row]:
+    positions = list(range(len(relation.columns)))
+    if "columns" in options:
+        positions = [int(position) for position in options["columns"].split(":")]
+        if len(positions) != len(relation.columns):
+            message = f"`columns` must list {len(relation.columns)} positions for `{relation.name}`"
+            raise FactError(message, relation.location)
+    width = max(positions, default=-1) + 1
+    rows = []
+    try:
+        for line, fields in _records(file, options):
+            if line == 1 and _is_set(options, "headers"):
+                continue
+            if len(fields) < width or (0 < width < len(fields) and "columns" not in options):
+                message = f"`{relation.name}` needs {width} values, and this line has {len(fields)}"
+                raise FactError(message, Location(name, line, 1))
+            row = []
+            for position, column in zip(positions, relation.columns, strict=True):
+                try:
+                    row.append(_PARSERS[column.primitive](fields[position]))
+                except ValueError:
+                    at = Location(
+                        name, line, sum(len(field) + 1 for field in fields[:position]) + 1
+                    )
+                    message = f"column `{column.name}` of `{relation.name}` is of type "
+                    raise FactError(
+                        f"{message}{column.primitive}: {fields[position]!r}", at
+                    ) from None
+            rows.append(tuple(row))
+    except UnicodeDecodeError:
+        raise FactError(f"{name} is not UTF-8 text") from None
+    except csv.Error as error:
+        raise FactError(f"{name} does not follow RFC 4180: {error}") from None
+    return rows
+
+
+def _records(file: TextIO, options: Options) -> Iterator[tuple[int, list[str]]]:
+    delimiter = _delimiter(options)
+    if _is_set(options, "rfc4180"):
+        reader = csv.reader(file, delimiter=delimiter, strict=True)
+        return ((reader.line_num, fields or [""]) for fields in reader)
+    lines = (line.removesuffix("\n").removesuffix("\r") for line in file)
+    return enumerate((line.split(delimiter) for line in lines), 1)
+
+
+def write_facts(
+    path: Path, relation: Relation, rows: Iterable[Row], options: Options | None = None
+) -> None:
+    """`options` are those of an `.output`. Unsigned numbers and NaN may also be as stored."""
+    try:
+        with path.open("w", encoding="utf-8", newline="") as file:
+            write_stream(file, relation, rows, options or {})
+    except OSError as error:
+        raise FactError(f"cannot write {path}: {error.strerror}") from None
+
+
+def write_stream(file: TextIO, relation: Relation, rows: Iterable[Row], options: Options) -> None:
+    delimiter = _delimiter(options)
+
+    def symbol(text: str) -> str:
+        if _is_set(options, "rfc4180"):
+            return '"' + text.replace('"', '""') + '"'
+        return text
+
+    formats: dict[Primitive, Callable[..., str]] = {
+        "number": lambda value: str(wrap(value)),
+        "unsigned": lambda value: str(value % 2**64),
+        "float": lambda value: f"{float(value):.17g}",
+        "symbol": symbol,
+    }
+    writers = [formats[column.primitive] for column in relation.columns]
+    if _is_set(options, "headers"):
+        file.write(delimiter.join(column.name for column in relation.columns) + "\n")
+    for row in rows:
+        fields = [write(value) for write, value in zip(writers, row, strict=False)]
+        file.write((delimiter.join(fields) if writers else _EMPTY_ROW) + "\n")
