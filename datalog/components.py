@@ -70,7 +70,11 @@ def _expand(items: Iterable[Item], scope: _Scope, binding: Names, depth: int) ->
 
 
 def _content(
-    reference: ComponentType, scope: _Scope, outer: Names, depth: int
+    reference: ComponentType,
+    scope: _Scope,
+    outer: Names,
+    depth: int,
+    overridden: frozenset[str] = frozenset(),
 ) -> tuple[list[Definition], _Scope]:
     """What a component defines and inherits, and the components that its heirs can name."""
     name = outer.get(reference.name, reference.name)
@@ -89,31 +93,32 @@ def _content(
 
     # An argument may name a component that only the place of use can see.
     visible = _Scope(scope.components | home.components)
+    overrides = [item for item in component.items if isinstance(item, Override)]
+    hidden = overridden | {override.relation for override in overrides}
     inherited: list[Definition] = []
     for base in component.bases:
-        content, base_scope = _content(base, visible, binding, depth + 1)
+        content, base_scope = _content(base, visible, binding, depth + 1, hidden)
         inherited += content
         visible = _Scope(visible.components | base_scope.components)
-    for item in component.items:
-        if isinstance(item, Override):
-            inherited = _without_rules_for(item, inherited)
-    visible = visible.extended(component.items)
-    return inherited + _expand(component.items, visible, binding, depth), visible
+    for override in overrides:
+        _check_override(override, inherited)
+    items = [
+        replace(item, heads=tuple(head for head in item.heads if head.relation not in overridden))
+        if isinstance(item, Clause)
+        else item
+        for item in component.items
+    ]
+    visible = visible.extended(items)
+    return inherited + _expand(items, visible, binding, depth), visible
 
 
-def _without_rules_for(override: Override, inherited: list[Definition]) -> list[Definition]:
+def _check_override(override: Override, inherited: list[Definition]) -> None:
     name = override.relation
     declared = {item.name: item for item in inherited if isinstance(item, RelationDeclaration)}
     if name not in declared:
         raise unknown("inherited relation", name, declared, override.location)
     if "overridable" not in declared[name].qualifiers:
         raise RuleError(f"`{name}` is not declared `overridable`", override.location)
-    return [
-        replace(item, heads=tuple(head for head in item.heads if head.relation != name))
-        if isinstance(item, Clause)
-        else item
-        for item in inherited
-    ]
 
 
 def _qualify(content: list[Definition], instance: str) -> list[Definition]:
@@ -124,7 +129,7 @@ def _qualify(content: list[Definition], instance: str) -> list[Definition]:
 
 def _rename(item: Definition, relations: Names, types: Names) -> Definition:
     def renamed(node: N) -> N:
-        copy = map_children(node, renamed)
+        copy: N = map_children(node, renamed)
         if isinstance(copy, Atom):
             copy.relation = relations.get(copy.relation, copy.relation)
         elif isinstance(copy, Call):

@@ -30,7 +30,7 @@ def derive(
 ) -> dict[str, list[Row]]:
     """The rows of each wanted relation, in no fixed order. `given` is as for `compile_plan`.
 
-    Every engine keeps the limit on seconds. The other limits and the hooks are `sqlite`'s alone.
+    Every engine keeps the limit on seconds. `souffle` keeps no other, and only `sqlite` has hooks.
     """
     wanted = list(dict.fromkeys(wanted))
     if engine == "sqlite":

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TextIO
 
 from .errors import FactError, Location, unknown, unsupported
-from .functors import wrap
+from .functors import DECODE, wrap
 from .schema import Directive, Primitive, Relation, Row, Value
 
 Options = Mapping[str, str]
@@ -123,7 +123,7 @@ def _records(file: TextIO, options: Options) -> Iterator[tuple[int, list[str]]]:
 def write_facts(
     path: Path, relation: Relation, rows: Iterable[Row], options: Options | None = None
 ) -> None:
-    """`options` are those of an `.output`. Unsigned numbers and NaN may also be as stored."""
+    """`options` are those of an `.output`. Values may also be as the database stores them."""
     try:
         with path.open("w", encoding="utf-8", newline="") as file:
             write_stream(file, relation, rows, options or {})
@@ -137,12 +137,15 @@ def write_stream(file: TextIO, relation: Relation, rows: Iterable[Row], options:
     def symbol(text: str) -> str:
         if _is_set(options, "rfc4180"):
             return '"' + text.replace('"', '""') + '"'
+        if delimiter in text or "\n" in text:
+            message = f"the symbol {text!r} of `{relation.name}` has a line break or the delimiter"
+            raise FactError(f"{message}, so it can be written only with `rfc4180=true`")
         return text
 
     formats: dict[Primitive, Callable[..., str]] = {
         "number": lambda value: str(wrap(value)),
         "unsigned": lambda value: str(value % 2**64),
-        "float": lambda value: f"{float(value):.17g}",
+        "float": lambda value: f"{DECODE['float'](value):.17g}",
         "symbol": symbol,
     }
     writers = [formats[column.primitive] for column in relation.columns]

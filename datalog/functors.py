@@ -1,7 +1,8 @@
 """What functors and comparisons mean, in Python, on values as the engines store them.
 
-An unsigned is stored as the signed number with the same bits, and NaN as the text `NaN`, since
-SQLite has neither. A functor returns None where it has no value, and never raises.
+SQLite has no unsigned numbers, NaN or negative zero. So an unsigned is stored as the signed number
+with the same bits, and those two floats as text. A functor returns None where it has no value,
+and never raises.
 """
 
 import math
@@ -11,9 +12,11 @@ import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from .patterns import matches
 from .schema import Primitive, Relation, Row, Value
 
 NAN = "NaN"
+NEGATIVE_ZERO = "-Zero"
 Function = Callable[..., Any]
 
 _INTEGER_PREFIX = re.compile(r"\s*([-+]?)(0x[0-9a-fA-F]+|0b[01]+|[0-9]{1,30})")
@@ -29,15 +32,21 @@ def _unsigned(value: int) -> int:
 
 
 def _stored_float(value: float) -> Value:
+    if value == 0 and math.copysign(1, value) < 0:
+        return NEGATIVE_ZERO
     return NAN if math.isnan(value) else value
+
+
+def _float(stored: Value) -> float:
+    return -0.0 if stored == NEGATIVE_ZERO else float(stored)
 
 
 def _same(value: Any) -> Any:
     return value
 
 
-ENCODE: dict[Primitive, Function] = {"unsigned": wrap, "float": lambda v: _stored_float(float(v))}
-DECODE: dict[Primitive, Function] = {"unsigned": _unsigned, "float": float}
+ENCODE: dict[Primitive, Function] = {"unsigned": wrap, "float": lambda v: _stored_float(_float(v))}
+DECODE: dict[Primitive, Function] = {"unsigned": _unsigned, "float": _float}
 
 
 def convert_rows(
@@ -51,10 +60,10 @@ def convert_rows(
 
 
 class Ordinals(dict[str, int]):
-    """Numbers symbols in the order in which `ord` meets them."""
+    """Numbers symbols from 1, in the order in which `ord` meets them."""
 
     def __missing__(self, symbol: str) -> int:
-        self[symbol] = number = len(self)
+        self[symbol] = number = len(self) + 1
         return number
 
 
@@ -109,13 +118,6 @@ def _substring(text: str, start: int, length: int) -> str:
     return (tail[:length] if length >= 0 else tail).decode(errors="replace")
 
 
-def _matches(pattern: str, text: str) -> bool | None:
-    try:
-        return re.fullmatch(pattern, text) is not None
-    except (re.error, OverflowError, RecursionError):
-        return None  # As in Soufflé, a wrong pattern neither matches nor fails to.
-
-
 _GENERIC: dict[str, Function] = {
     "+": operator.add,
     "-": operator.sub,
@@ -152,8 +154,8 @@ _GENERIC: dict[str, Function] = {
     "<=": operator.le,
     ">": operator.gt,
     ">=": operator.ge,
-    "match": lambda pattern, text: _matches(pattern, text) is True,
-    "!match": lambda pattern, text: _matches(pattern, text) is False,
+    "match": lambda pattern, text: matches(pattern, text) is True,
+    "!match": lambda pattern, text: matches(pattern, text) is False,
     "contains": lambda part, text: part in text,
     "!contains": lambda part, text: part not in text,
 }

@@ -136,9 +136,18 @@ class _Orderer:
             elif isinstance(literal, Atom) and self._is_lookup(literal):
                 self._place_atom(literal)
 
+    def _definition(self, literal: Literal, bound: Set[str]) -> tuple[Variable, Term] | None:
+        found = definition(literal, bound)
+        if found and found[0].primitive == "float":
+            # Keys match by their bits, but `=` finds 0.0 equal to -0.0, and NaN to nothing.
+            sources = (names for other, names in self._waiting.items() if isinstance(other, Atom))
+            if any(found[0].name in names for names in sources):
+                return None
+        return found
+
     def _place_aliases(self) -> bool:
         for literal in self._waiting:
-            found = definition(literal, self._bound)
+            found = self._definition(literal, self._bound)
             if found and isinstance(found[1], Variable | Constant):
                 if free_variables(found[1]) <= self._constants:
                     self._constants.add(found[0].name)
@@ -175,7 +184,7 @@ class _Orderer:
     def _is_ready_equation(self, literal: Literal) -> bool:
         if not isinstance(literal, Comparison):
             return False
-        return self._waiting[literal] <= self._bound or bool(definition(literal, self._bound))
+        return self._waiting[literal] <= self._bound or bool(self._definition(literal, self._bound))
 
     def _only_for_result(self, equation: Literal) -> bool:
         """Such a value is computed last, for the matches that survive."""
@@ -196,7 +205,7 @@ class _Orderer:
         while True:
             size = len(known)
             for literal in self._waiting:
-                found = definition(literal, known)
+                found = self._definition(literal, known)
                 if found and not is_range(found[1]):
                     name = found[0].name
                     earlier = sorted(free_variables(found[1]) - self._bound)
@@ -209,7 +218,7 @@ class _Orderer:
 
     def _place_equation(self, equation: Literal) -> None:
         assert isinstance(equation, Comparison)
-        found = definition(equation, self._bound)
+        found = self._definition(equation, self._bound)
         del self._waiting[equation]
         term = found[1] if found else equation.right
         variable = (
@@ -298,8 +307,8 @@ def _order_aggregate(aggregate: Aggregate) -> list[Step]:
         assert target
         name = target.name if isinstance(target, Variable) else None
         return _Orderer(aggregate.body, free_variables(target), aggregate.outer, name).run()
-    # Every match counts, so every variable is needed.
-    return order_body(aggregate.body, free_variables(*aggregate.body), aggregate.outer)
+    needed = aggregate.counted | (free_variables(target) if target else set())
+    return order_body(aggregate.body, needed, aggregate.outer)
 
 
 def scans(steps: Iterable[Step]) -> Iterable[Scan]:

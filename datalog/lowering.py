@@ -99,7 +99,9 @@ class _Flattener:
             inner = _Flattener(self._fresh)
             inner.add(term.body)
             target = term.target and inner._simple(term.target)
-            return replace(term, target=target, body=tuple(inner.literals))
+            body = tuple(inner.literals)
+            named = free_variables(*body) - free_variables(*term.body) - term.outer
+            return replace(term, target=target, body=body, counted=term.counted | named)
         return term
 
     def _operand(self, term: Term) -> Term:
@@ -158,22 +160,23 @@ class Inliner:
         return [(literal,)]
 
     def _aggregate(self, aggregate: Aggregate) -> Aggregate:
-        """Expand what leaves the result alone; any other atom reads its relation's table."""
         body: list[Literal] = []
         for literal in aggregate.body:
             choices = self._alternatives(literal)
-            if isinstance(literal, Atom) and literal.relation in self._definitions:
-                is_extreme = aggregate.function in ("min", "max")
-                if len(choices) != 1 or not (is_extreme or _matches_once(literal, choices[0])):
-                    others = [other for other in aggregate.body if other is not literal]
-                    choices = [(self._as_test(literal, choices, others, aggregate),)]
+            if len(choices) != 1:
+                assert isinstance(literal, Atom)
+                others = [other for other in aggregate.body if other is not literal]
+                choices = [(self._as_test(literal, choices, others, aggregate),)]
             body += choices[0]
         return replace(aggregate, body=tuple(body))
 
     def _as_test(
         self, atom: Atom, choices: list[Body], others: list[Literal], aggregate: Aggregate
     ) -> Literal:
-        """An atom whose arguments are known holds once if some alternative does: not none."""
+        """An aggregate has one body, so alternatives become a test: not none of them holds.
+
+        If other literals do not give the atom its arguments, it reads its relation's table.
+        """
         plain = [o for o in others if not (isinstance(o, Atom) and o.relation in self._definitions)]
         outer = frozenset(free_variables(atom))
         if not outer <= grounded(plain, aggregate.outer):
@@ -193,10 +196,3 @@ class Inliner:
         terms |= {name: self._fresh.like(own[name]) for name in own if name not in terms}
         equations = [Comparison("=", a, substitute(p, terms), use.location) for a, p in unequal]
         return (*equations, *(substitute(literal, terms) for literal in rule.body))
-
-
-def _matches_once(atom: Atom, body: Body) -> bool:
-    """Whether each row of `atom` comes from just one match of its expansion `body`."""
-    sources = [part for part in body if isinstance(part, Atom)]
-    has_range = any(isinstance(part, Comparison) and is_range(part.right) for part in body)
-    return not has_range and free_variables(*sources) <= free_variables(atom)

@@ -29,21 +29,25 @@ def unify(terms: Iterable[Term], row: Iterable[Value | None], known: Bindings) -
 
 
 class Matcher:
-    """`rows_of` gives a relation's rows, as stored; they must not change afterwards."""
+    """`rows_of` gives a relation's rows, as stored; call `forget` when they change."""
 
     def __init__(
         self, rows_of: Callable[[str], Iterable[Row]], ordinals: functors.Ordinals
     ) -> None:
         self._rows_of = rows_of
         self._ordinals = ordinals
-        self._indexes: dict[tuple[str, tuple[int, ...]], dict[Row, list[Row]]] = {}
+        self._indexes: dict[str, dict[tuple[int, ...], dict[Row, list[Row]]]] = defaultdict(dict)
+
+    def forget(self, relation: str) -> None:
+        self._indexes.pop(relation, None)
 
     def lookup(self, relation: str, columns: tuple[int, ...], key: Row) -> Iterable[Row]:
-        index = self._indexes.get((relation, columns))
+        index = self._indexes[relation].get(columns)
         if index is None:
-            index = self._indexes[relation, columns] = defaultdict(list)
+            index = defaultdict(list)
             for row in self._rows_of(relation):
                 index[tuple([row[column] for column in columns])].append(row)
+            self._indexes[relation][columns] = index
         return index.get(key, ())
 
     def value(self, term: Term, bindings: Bindings) -> Value | None:
@@ -98,7 +102,12 @@ class Matcher:
     def _values(self, step: Bind | Fold, bindings: Bindings) -> Iterable[Value | None]:
         if isinstance(step, Fold):
             target = step.aggregate.target
-            found = self.matches(step.steps, bindings)
+            found: Iterable[Bindings] = self.matches(step.steps, bindings)
+            if step.aggregate.function not in ("min", "max"):
+                counted = step.aggregate.counted
+                found = {
+                    tuple([match[name] for name in counted]): match for match in found
+                }.values()
             values = [self.value(target, match) if target else 1 for match in found]
             primitive = target.primitive if target else "number"
             return [functors.aggregate(step.aggregate.function, primitive, values)]  # type: ignore[arg-type]

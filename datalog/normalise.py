@@ -13,6 +13,7 @@ from .syntax import (
     Aggregate,
     Atom,
     Body,
+    Call,
     Clause,
     Comparison,
     Disjunction,
@@ -23,6 +24,7 @@ from .syntax import (
     Node,
     Rule,
     Variable,
+    children,
     free_variables,
     map_children,
     substitute,
@@ -107,11 +109,12 @@ class _Scoper:
         nodes = [*results, *body]
         aggregates = [n for n in walk(nodes, (Aggregate,)) if isinstance(n, Aggregate)]
         visible = given | {variable.name for variable in variables(nodes, (Aggregate,))}
+        defined = given | _defined(body)
         for aggregate in aggregates:
             if depth >= MAX_AGGREGATE_DEPTH:
                 message = f"aggregates are nested more than {MAX_AGGREGATE_DEPTH} deep"
                 raise RuleError(message, aggregate.location)
-            self._localise(aggregate, visible)
+            self._localise(aggregate, visible, defined)
         witnesses = self._witnesses(aggregates, body, given) if aggregates else {}
         for aggregate in aggregates:
             if aggregate in witnesses:
@@ -120,6 +123,7 @@ class _Scoper:
         for aggregate in aggregates:
             target: list[Node] = [aggregate.target] if aggregate.target else []
             aggregate.body = self.scope(aggregate.body, target, aggregate.outer, depth + 1)
+            aggregate.counted = _counted(aggregate)
         for literal in body:
             if isinstance(literal, Negation):
                 (atom,) = literal.body
@@ -129,7 +133,9 @@ class _Scoper:
                 )
         return body
 
-    def _localise(self, aggregate: Aggregate, visible: frozenset[str]) -> None:
+    def _localise(
+        self, aggregate: Aggregate, visible: frozenset[str], defined: frozenset[str]
+    ) -> None:
         bodies = _alternatives(aggregate.body, aggregate.location)
         if len(bodies) != 1:
             raise unsupported("a disjunction or `false` inside an aggregate", aggregate.location)
@@ -137,12 +143,11 @@ class _Scoper:
         target = [aggregate.target] if aggregate.target else []
         direct = {v.name for v in variables([*target, *aggregate.body], (Aggregate,))}
         own = direct - visible
-        # What is aggregated over hides an outer variable of the same name.
-        if isinstance(aggregate.target, Variable):
-            own.add(aggregate.target.name)
-        else:
-            bound_inside = grounded([a for a in aggregate.body if isinstance(a, Atom)], ())
-            own |= {variable.name for variable in variables(target, (Aggregate,))} & bound_inside
+        # What is aggregated over hides a variable of the same name that has a value outside.
+        hiding = {variable.name for variable in variables(target, (Aggregate,))} & defined
+        if not isinstance(aggregate.target, Variable):
+            hiding &= grounded([part for part in aggregate.body if isinstance(part, Atom)], ())
+        own |= hiding
         self._rename(aggregate, own)
         aggregate.outer = visible & {variable.name for variable in variables([aggregate])}
 
@@ -157,13 +162,7 @@ class _Scoper:
     ) -> dict[Aggregate, frozenset[str]]:
         """The variables that only an aggregate's body grounds, though they are used outside it."""
         bound = grounded(body, given)
-        results = {
-            side.name
-            for literal in body
-            if isinstance(literal, Comparison) and literal.operator == "="
-            for side, other in ((literal.left, literal.right), (literal.right, literal.left))
-            if isinstance(side, Variable) and not isinstance(other, Variable)
-        }
+        results = _defined(body)
         found = {}
         for aggregate in aggregates:
             names = (aggregate.outer - bound - results) & grounded(aggregate.body, bound)
@@ -180,6 +179,37 @@ class _Scoper:
         assert copy.target
         reached = Comparison("=", copy.target, substitute(aggregate, {}), aggregate.location)
         return (*copy.body, reached)
+
+
+def _defined(body: Body) -> set[str]:
+    """The variables that an atom or an equation gives a value, whatever aggregates do."""
+    names = grounded([literal for literal in body if isinstance(literal, Atom)], ())
+    for literal in body:
+        if isinstance(literal, Comparison) and literal.operator == "=":
+            sides = [side for side in (literal.left, literal.right) if isinstance(side, Variable)]
+            names.update(side.name for side in sides if len(sides) == 1)
+    aliases = [
+        literal
+        for literal in body
+        if isinstance(literal, Comparison)
+        and isinstance(literal.left, Variable)
+        and isinstance(literal.right, Variable)
+    ]
+    return grounded(aliases, names)
+
+
+def _counted(aggregate: Aggregate) -> frozenset[str]:
+    """As in Soufflé, wildcards tell matches apart only where the body scans one plain atom."""
+    body = aggregate.body
+    sources = [literal for literal in body if isinstance(literal, Atom)]
+    mentions = [variable.name for variable in variables(sources)]
+    has_inner_loop = any(
+        isinstance(node, Aggregate) or (isinstance(node, Call) and node.functor == "range")
+        for node in walk(children(aggregate))
+    )
+    is_simple = len(sources) == 1 and len(mentions) == len(set(mentions)) and not has_inner_loop
+    names = free_variables(*body) - aggregate.outer
+    return frozenset(name for name in names if is_simple or written_name(name) != WILDCARD)
 
 
 def _is_wildcard(term: Node) -> bool:

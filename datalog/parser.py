@@ -109,6 +109,8 @@ def _explain_unexpected(error: UnexpectedToken, text: str, file: str) -> RuleErr
     if token == "{" and previous.type == "NAME" and before[-2:-1] in (["="], ["|"]):
         return unsupported("algebraic data types", location)
     if token == "(" and previous.type == "NAME":
+        if "." in previous:
+            return _dotted_variable(previous, location)
         functors = f"{_WORDS['FUNCTOR']} {_WORDS['EXTREME']}".split()
         return unknown("functor", previous, functors, location)
     if token == "." and (word := re.match(r"\.\w+", text[token.start_pos :])):
@@ -125,6 +127,10 @@ def _explain_unexpected(error: UnexpectedToken, text: str, file: str) -> RuleErr
     expected += ["a name"] if "NAME" in accepted else []
     hint = f"; expected {' or '.join(expected)}" if expected else ""
     return RuleError(f"unexpected {found}{hint}", location)
+
+
+def _dotted_variable(name: str, at: Location) -> RuleError:
+    return RuleError(f"`{name}` is no variable; if a rule ends at the dot, add a space after it", at)
 
 
 def _tokens_before(text: str, token: Token) -> Iterator[Token]:
@@ -308,8 +314,7 @@ class _TreeBuilder(Transformer_NonRecursive[Token, Any]):
 
     def variable(self, name: Token) -> Term:
         if "." in name:
-            message = f"`{name}` is no variable; if a rule ends at the dot, put a space after it"
-            raise RuleError(message, self._at(name))
+            raise _dotted_variable(name, self._at(name))
         return syntax.Variable(str(name), self._at(name))
 
     def number(self, token: Token) -> Term:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from math import isfinite
 
+from .functors import DECODE
 from .schema import Primitive, Value
 from .syntax import (
     Aggregate,
@@ -32,9 +33,10 @@ def show_value(value: Value, primitive: Primitive) -> str:
         return f"{int(value) % 2**64}u"
     if primitive == "number":
         return str(value)
-    if not isfinite(float(value)):
-        return f'to_float("{float(value)}")'
-    digits = format(Decimal(repr(float(value))), "f")  # The language has no exponents.
+    number = DECODE["float"](value)
+    if not isfinite(number):
+        return f'to_float("{number}")'
+    digits = format(Decimal(repr(number)), "f")  # The language has no exponents.
     return digits if "." in digits else f"{digits}.0"
 
 

@@ -326,7 +326,7 @@ class Prover:
         raise AssertionError(f"no rule derives {relation}{row}")
 
     def _attempt(self, rule: Rule, pattern: Pattern, depth: int | None) -> Attempt | None:
-        """Take on the rule's conditions as written, each once it can be decided, until one fails."""
+        """Add the rule's conditions as written, each when it can be decided, until one fails."""
         head, parts = self._flatten(rule)
         known = unify(head.arguments, pattern, {})
         if known is None:

@@ -1,26 +1,28 @@
 """Runs a program through pyDatalog, one stratum at a time.
 
-pyDatalog does the joins and the recursion. It reaches finished relations, functors and tests
-through Python resolvers, since its own round floats and know nothing of 64 bits. The body of a
-negation or an aggregate is a query of its own.
+Each rule is a pyDatalog clause, and the body of a negation or an aggregate is a query of its own.
+Rows, functors and tests reach it through Python resolvers, since its own round floats and know
+nothing of 64 bits. Recursion is unrolled here into semi-naive rounds: pyDatalog's scheduler can
+loop for ever on mutually recursive goals.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 from time import monotonic
 from typing import Any
 
 from pyDatalog import pyDatalog, pyEngine
 
-from .errors import LimitExceeded
+from .errors import LimitExceeded, stopped
 from .evaluator import Facts
 from .functors import DECODE, ENCODE, Ordinals, convert_rows
-from .join_order import Exists, Fold, Scan, Step, Test, order_body, step_variables
+from .join_order import Exists, Fold, Step, Test, order_body, step_variables
 from .matching import Bindings, Matcher
 from .program import Program, select
 from .runner import Limits
 from .schema import Row
-from .syntax import Atom, Comparison, Constant, Rule, Term, Variable, free_variables
+from .syntax import Atom, Comparison, Constant, Literal, Rule, Term, Variable, free_variables
 
 _predicate_numbers = count()
 
@@ -42,9 +44,7 @@ def derive_with_pydatalog(
         for stratum in selection.strata:
             if rules := [rule for name in stratum for rule in selection.rules[name]]:
                 pyDatalog.Logic()
-                solver.solve(
-                    {name: len(program.relations[name].columns) for name in stratum}, rules
-                )
+                solver.solve(stratum, rules)
     finally:
         solver.remove_resolvers()
         pyDatalog.Logic(callers_logic)
@@ -79,69 +79,73 @@ def _ask(predicate: str, terms: Iterable[Any]) -> list[Row]:
     return [answer[1:] for answer in _literal(predicate, terms).ask()]
 
 
+def _delta(relation: str) -> str:
+    return f"new {relation}"
+
+
 class _Solver(Matcher):
     def __init__(self, rows: dict[str, set[Row]], limits: Limits) -> None:
         super().__init__(rows.__getitem__, Ordinals())
         self._rows = rows
-        self._seconds = limits.seconds
+        self._limits = limits
         self._start = monotonic()
+        self._derived = 0
         self._resolvers: list[str] = []
-        self._recursive: dict[str, str] = {}
         self._subqueries: dict[int, tuple[str, list[str], list[str]]] = {}
 
     def remove_resolvers(self) -> None:
         while self._resolvers:
             del pyEngine.Python_resolvers[self._resolvers.pop()]
 
-    def solve(self, arities: Mapping[str, int], rules: Iterable[Rule]) -> None:
-        self._recursive = {name: _new_predicate() for name in arities}
+    def solve(self, stratum: Sequence[str], rules: Sequence[Rule]) -> None:
+        goals = [(rule, self._add_rule(rule, rule.body)) for rule in rules]
+        repeated = []
         for rule in rules:
-            self._add_rule(rule)
-        # One goal for the whole stratum, so that its relations share one set of tables.
-        goal = _new_predicate()
-        columns = _variables(map(str, range(max(arities.values()))))
-        for name, arity in arities.items():
-            own = _literal(self._recursive[name], columns[:arity])
-            padding = [pyEngine.Const(0)] * (len(columns) - arity)
-            _add_clause(_literal(goal, [pyEngine.Const(name), *columns[:arity], *padding]), [own])
-            for row in self._rows[name]:
-                _add_clause(_literal(self._recursive[name], map(pyEngine.Const, row)), [])
-        for name, *values in _ask(goal, [pyEngine.Var("relation"), *columns]):
-            self._rows[name].add(tuple(values[: arities[name]]))
+            for atom in rule.body:
+                if isinstance(atom, Atom) and atom.relation in stratum:
+                    delta = replace(atom, relation=_delta(atom.relation))
+                    body = [delta if literal is atom else literal for literal in rule.body]
+                    repeated.append((rule, self._add_rule(rule, body, delta)))
+        rounds = 0
+        while (grown := self._round(stratum, goals)) and repeated:
+            if self._limits.rounds is not None and rounds > self._limits.rounds:
+                raise _stopped(grown, f"still found new rows after {self._limits.rounds:,} rounds")
+            goals, rounds = repeated, rounds + 1
         self.remove_resolvers()
 
-    def _add_rule(self, rule: Rule) -> None:
-        atoms = (part for part in rule.body if isinstance(part, Atom))
-        first = next((atom for atom in atoms if atom.relation in self._recursive), None)
-        # Every variable counts as needed, which keeps recursive atoms out of subqueries.
-        steps = order_body(rule.body, free_variables(*rule.body), first=first)
-        head = _literal(self._recursive[rule.head.relation], map(_term, rule.head.arguments))
+    def _round(self, stratum: Sequence[str], goals: list[tuple[Rule, str]]) -> Rule | None:
+        """Ask for each goal, and store the new rows. Returns a rule that found some."""
+        new: dict[str, set[Row]] = {name: set() for name in stratum}
+        grown = None
+        for rule, predicate in goals:
+            name, columns = rule.head.relation, map(str, range(len(rule.head.arguments)))
+            if found := set(_ask(predicate, _variables(columns))) - self._rows[name] - new[name]:
+                new[name] |= found
+                self._derived += len(found)
+                grown = rule
+                if self._limits.rows is not None and self._derived > self._limits.rows:
+                    raise _stopped(rule, f"passed the limit of {self._limits.rows:,} rows")
+        for name, rows in new.items():
+            self._rows[name] |= rows
+            self._rows[_delta(name)] = rows
+            self.forget(_delta(name))
+            if rows:
+                self.forget(name)
+        return grown
+
+    def _add_rule(self, rule: Rule, body: Sequence[Literal], first: Atom | None = None) -> str:
+        predicate = _new_predicate()
+        steps = order_body(body, free_variables(rule.head), first=first)
+        head = _literal(predicate, map(_term, rule.head.arguments))
         _add_clause(head, self._body(steps, set(), rule))
+        return predicate
 
     def _body(self, steps: Sequence[Step], bound: set[str], rule: Rule) -> list[Any]:
         body = []
         for step in steps:
-            if isinstance(step, Scan) and step.atom.relation in self._recursive:
-                body += self._recursive_call(step, bound, rule)
-            else:
-                body.append(self._resolved(step, bound, rule))
+            body.append(self._resolved(step, bound, rule))
             bound = bound | step_variables(step)
         return body
-
-    def _recursive_call(self, scan: Scan, bound: set[str], rule: Rule) -> list[Any]:
-        """pyDatalog cannot match a resolver's answer to a repeated variable, so none repeats."""
-        arguments: list[Any] = []
-        tests = list(scan.bounds)
-        seen: set[str] = set()
-        for term in scan.atom.arguments:
-            if isinstance(term, Variable) and term.name in seen - bound:
-                twin = Variable(f"{term.name}#{len(arguments)}'", term.location)
-                tests.append(Comparison("=", twin, term, term.location))
-                term = twin
-            seen |= free_variables(term)
-            arguments.append(_term(term))
-        call = _literal(self._recursive[scan.atom.relation], arguments)
-        return [call, *(self._resolved(Test(test), bound | seen, rule) for test in tests)]
 
     def _resolved(self, step: Step, bound: set[str], rule: Rule) -> Any:
         """A literal over the step's variables, whose answers are the step's matches."""
@@ -178,6 +182,10 @@ class _Solver(Matcher):
             yield dict(zip([*outer, *own], answer, strict=True))
 
     def _check_time(self, rule: Rule) -> None:
-        if self._seconds is not None and monotonic() - self._start > self._seconds:
-            message = f"stopped: this rule for `{rule.head.relation}` was running at the limit of"
-            raise LimitExceeded(f"{message} {self._seconds:g} seconds", rule.location)
+        seconds = self._limits.seconds
+        if seconds is not None and monotonic() - self._start > seconds:
+            raise _stopped(rule, f"was running at the limit of {seconds:g} seconds")
+
+
+def _stopped(rule: Rule, what: str) -> LimitExceeded:
+    return stopped(rule.head.relation, rule.location, what)

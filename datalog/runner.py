@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from time import monotonic, perf_counter
 from typing import NamedTuple
 
-from .errors import EngineError, LimitExceeded, Location, RuleError
+from .errors import EngineError, LimitExceeded, Location, RuleError, stopped
 from .plan import Plan, Statement, Stratum
 from .sql_functions import MAX_RANGE
 
@@ -227,6 +227,4 @@ class Runner:
 
 
 def _stopped(statement: Statement, what: str) -> LimitExceeded:
-    return LimitExceeded(
-        f"stopped: this rule for `{statement.relation}` {what}", statement.location
-    )
+    return stopped(statement.relation, statement.location, what)

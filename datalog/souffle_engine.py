@@ -1,5 +1,6 @@
 """Runs a program on the Soufflé binary."""
 
+import re
 import shutil
 import subprocess
 from collections import Counter
@@ -69,6 +70,7 @@ def _run(binary: str, folder: Path, limits: Limits) -> None:
             raise LimitExceeded(f"stopped at the limit of {limits.seconds:g} seconds") from None
         if done.returncode:
             report = done.stderr.decode(errors="replace").strip()
+            report = re.sub(r"(?m)^Warning: .*\n.*\n-*\^-*\n?", "", report)
             raise EngineError(f"Soufflé failed with status {done.returncode}: {report}")
         return done.stdout.decode(errors="replace")
 
@@ -117,7 +119,7 @@ def _rule_text(rule: Rule, names: dict[str, str]) -> str:
         return variable.name.replace("#", "?")
 
     def renamed(node: N) -> N:
-        copy = map_children(node, renamed)
+        copy: N = map_children(node, renamed)
         if isinstance(copy, Atom):
             copy.relation = names[copy.relation]
         elif isinstance(copy, Call):

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from .functors import NAN
 from .plan import quote
 from .schema import Primitive, Value
 from .syntax import Call, Comparison, Constant, Term, Variable
@@ -101,15 +100,10 @@ class Expressions:
         left, right = self.term(comparison.left, values), self.term(comparison.right, values)
         if operator in ("contains", "!contains"):
             return f"instr({right}, {left}) {'>' if operator == 'contains' else '='} 0"
-        is_order = operator not in ("=", "!=")
-        if operator in ("match", "!match") or (primitive == "unsigned" and is_order):
+        is_native = primitive != "float" and (primitive != "unsigned" or operator in ("=", "!="))
+        if operator in ("match", "!match") or not is_native:
             return self.function(operator, primitive, "", left, right)
-        test = f"+{left} {operator} +{right}"
-        if primitive != "float":
-            return test
-        if operator == "!=":
-            return f"({test} OR +{left} = '{NAN}')"
-        return f"{test} AND +{left if operator[0] == '>' else right} <> '{NAN}'"
+        return f"+{left} {operator} +{right}"
 
 
 def _may_overflow(call: Call) -> bool:

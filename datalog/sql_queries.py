@@ -39,10 +39,14 @@ class QueryWriter:
         self.numbers: Iterator[int] = count(1)
 
     def select(
-        self, steps: Sequence[Step], results: Sequence[Term], outer: Mapping[str, str]
+        self,
+        steps: Sequence[Step],
+        results: Sequence[Term],
+        outer: Mapping[str, str],
+        distinct: bool = False,
     ) -> str:
         """A query with the columns `r0`, `r1`, …; `outer` has the SQL for what is known already."""
-        return _Select(self, outer).write(steps, results)
+        return _Select(self, outer).write(steps, results, distinct)
 
 
 class _Select:
@@ -55,7 +59,7 @@ class _Select:
         self._sources: list[str] = []
         self._conditions: list[str] = []
 
-    def write(self, steps: Sequence[Step], results: Sequence[Term]) -> str:
+    def write(self, steps: Sequence[Step], results: Sequence[Term], distinct: bool) -> str:
         live = [free_variables(*results)]
         for step in reversed(steps[1:]):
             live.append(live[-1] | step_variables(step))
@@ -73,10 +77,12 @@ class _Select:
                 self._cut(needed)
         values = [self._expressions.term(term, self._values) for term in results]
         stages = f"WITH {', '.join(self._stages)} " if self._stages else ""
-        return stages + self._query([f"{value} AS r{i}" for i, value in enumerate(values)])
+        return stages + self._query(
+            [f"{value} AS r{i}" for i, value in enumerate(values)], distinct
+        )
 
-    def _query(self, columns: Sequence[str]) -> str:
-        sql = f"SELECT {', '.join(columns) or 1}"
+    def _query(self, columns: Sequence[str], distinct: bool = False) -> str:
+        sql = f"SELECT {'DISTINCT ' * distinct}{', '.join(columns) or 1}"
         if self._sources:
             sql += f" FROM {' CROSS JOIN '.join(self._sources)}"
         if self._conditions:
@@ -145,7 +151,11 @@ class _Select:
 
     def _fold(self, fold: Fold) -> str:
         function, target = fold.aggregate.function, fold.aggregate.target
-        matches = self._writer.select(fold.steps, [target] if target else [], self._values)
+        results = [target] if target else []
+        distinct = function not in ("min", "max") and _may_repeat(fold)
+        if distinct:
+            results += [Variable(n, fold.variable.location) for n in sorted(fold.aggregate.counted)]
+        matches = self._writer.select(fold.steps, results, self._values, distinct)
         if target is None:
             return f"(SELECT count(*) FROM ({matches}))"
         if function in ("min", "max") and target.primitive == "number":
@@ -160,6 +170,16 @@ class _Select:
             value = self._expressions.function(function, target.primitive, "aggregate", "r0")
             value = f"ifnull({value}, 0.0)" if function == "sum" else value
         return f"(SELECT {value} FROM ({matches}))"
+
+
+def _may_repeat(fold: Fold) -> bool:
+    """Whether two matches can differ only in variables that are not counted."""
+    known = fold.aggregate.outer | fold.aggregate.counted
+    return any(
+        not step_variables(step) <= known
+        for step in fold.steps
+        if isinstance(step, Scan) or (isinstance(step, Bind) and is_range(step.term))
+    )
 
 
 def _is_sorted_by(steps: Sequence[Step], target: Term) -> bool:

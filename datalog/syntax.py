@@ -43,7 +43,10 @@ class Call:
 
 @dataclass(slots=True, eq=False)
 class Aggregate:
-    """`outer` holds the variables that the enclosing body binds for it."""
+    """`outer` holds the variables that the enclosing body binds for it.
+
+    Matches of the body that agree on the `counted` variables are one match.
+    """
 
     function: str
     target: Term | None
@@ -51,6 +54,7 @@ class Aggregate:
     location: Location
     primitive: Primitive = "number"
     outer: frozenset[str] = frozenset()
+    counted: frozenset[str] = frozenset()
 
 
 @dataclass(slots=True, eq=False)
@@ -233,9 +237,14 @@ def substitute(node: N, terms: Mapping[str, Term]) -> N:
     if isinstance(node, Variable):
         return terms.get(node.name, node)  # type: ignore[return-value]
     copy = map_children(node, lambda child: substitute(child, terms))
+
+    def renamed(names: frozenset[str]) -> frozenset[str]:
+        return names.difference(terms) | free_variables(*(terms[n] for n in names if n in terms))
+
     if isinstance(copy, Aggregate | Negation):
-        replaced = free_variables(*(terms[name] for name in copy.outer if name in terms))
-        copy.outer = copy.outer.difference(terms) | replaced
+        copy.outer = renamed(copy.outer)
+    if isinstance(copy, Aggregate):
+        copy.counted = renamed(copy.counted)
     return copy
 
 

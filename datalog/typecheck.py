@@ -5,7 +5,7 @@ from typing import get_args
 
 from .declarations import Extent, Types, intersection
 from .errors import RuleError, unknown, unsupported
-from .functors import wrap
+from .functors import ENCODE, wrap
 from .printer import show
 from .schema import Primitive, Relation
 from .syntax import (
@@ -188,10 +188,9 @@ def _describe(choices: Choices) -> str:
 
 def _convert(constant: Constant) -> None:
     value = constant.value
-    if not isinstance(value, int):
-        return
     if constant.primitive == "float":
-        constant.value = float(value)
+        constant.value = ENCODE["float"](value)
+    if constant.primitive == "float" or not isinstance(value, int):
         return
     lowest = 0 if constant.primitive == "unsigned" else -(2**63)
     if not lowest <= value < lowest + 2**64:

@@ -1,0 +1,82 @@
+"""Files, includes, comments and the cache."""
+
+import subprocess
+import sys
+
+import pytest
+
+from shaderfacts.datalog import RuleError, cached_plan, evaluate, load_program
+
+
+@pytest.fixture
+def rules(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib/base.dl").write_text(".once\n.decl r(a: number)\n.output r\nr(1).")
+    (tmp_path / "main.dl").write_text('#include "base.dl"\n.include "lib/base.dl"\nr(2).')
+    return tmp_path
+
+
+def results(folder):
+    plan = cached_plan([folder / "main.dl"], include_dirs=[folder / "lib"])
+    return [a for (a,) in evaluate(plan, {}).execute("select a from r order by a")]
+
+
+def test_comments_and_places_survive_a_bom_and_crlf(tmp_path):
+    text = "// No.\n/// One\n/// row.\n.decl r(a: T)\n.type T <: float\n// Why.\nr(1) :-\n r(2)."
+    (tmp_path / "a.dl").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    program = load_program([tmp_path / "a.dl"])
+    assert program.relations["r"].doc == "One\nrow."
+    assert program.relations["r"].columns == (("a", "T", "float"),)
+    (rule,) = program.rules["r"]
+    assert (rule.comment, rule.text, rule.location.line) == ("Why.", "r(1) :-\n r(2).", 7)
+    assert program.sources == {str(tmp_path / "a.dl"): text}
+
+
+def test_hints_are_accepted():
+    text = '.pragma "a" "b"  .decl r(a: number) brie magic output  r(a) :- r(a). .plan 0: (1)'
+    assert load_program([], texts={"a.dl": text}).outputs == ["r"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [(b'.include "a.dl"', "is `.once` missing"), (b"\n\xff", "a.dl:2:1: the file is not UTF-8")],
+)
+def test_bad_files(tmp_path, content, message):
+    (tmp_path / "a.dl").write_bytes(content)
+    with pytest.raises(RuleError, match=message):
+        load_program([tmp_path / "a.dl"])
+
+
+def test_the_cache_notices_a_changed_include(rules):
+    assert results(rules) == [1, 2]
+    (rules / "lib/base.dl").write_text(".once\n.decl r(a: number)\n.output r\nr(5).")
+    assert results(rules) == [2, 5]
+
+
+def test_the_cache_notices_a_file_that_hides_an_include(rules):
+    assert results(rules) == [1, 2]
+    (rules / "base.dl").write_text("r(7).")
+    assert results(rules) == [1, 2, 7]
+
+
+def test_a_damaged_or_unwritable_cache_is_no_error(rules, monkeypatch):
+    results(rules)
+    for entry in (rules / "cache/shaderfacts/datalog").iterdir():
+        entry.write_bytes(entry.read_bytes()[:-20])
+    assert results(rules) == [1, 2]
+    monkeypatch.setenv("XDG_CACHE_HOME", str(rules / "main.dl"))
+    assert results(rules) == [1, 2]
+
+
+def test_a_cached_plan_runs_without_the_compiler(rules):
+    cached_plan([rules / "lib/base.dl"])
+    script = (
+        "import sys; from shaderfacts.datalog import cached_plan, evaluate;"
+        "evaluate(cached_plan([sys.argv[1]]), {}); print(*sys.modules)"
+    )
+    modules = subprocess.check_output(
+        [sys.executable, "-c", script, rules / "lib/base.dl"], text=True
+    ).split()
+    assert "shaderfacts.datalog.runner" in modules
+    assert not {"lark", "shaderfacts.datalog.syntax"}.intersection(modules)
