@@ -24,9 +24,11 @@ from .syntax import (
     Rule,
     Term,
     Variable,
+    check_nesting,
     free_variables,
     substitute,
     variables,
+    walk,
 )
 
 MAX_LITERALS = 500
@@ -144,9 +146,11 @@ class Inliner:
     def expand(self, rule: Rule) -> list[Rule]:
         choices = [self._alternatives(literal) for literal in rule.body]
         bodies = combinations(choices, rule.location)
-        if any(len(body) > MAX_LITERALS for body in bodies):
-            message = f"this rule has more than {MAX_LITERALS} conditions; split it"
-            raise RuleError(message, rule.location)
+        for body in bodies:
+            check_nesting(list(body))
+            if sum(isinstance(node, Atom | Comparison) for node in walk(body)) > MAX_LITERALS:
+                message = f"this rule has more than {MAX_LITERALS} conditions; split it"
+                raise RuleError(message, rule.location)
         return [replace(rule, body=body) for body in bodies]
 
     def _alternatives(self, literal: Literal) -> list[Body]:

@@ -15,8 +15,6 @@ from .errors import Location, RuleError, unknown, unsupported
 from .schema import Directive
 from .syntax import Atom, Body, Call, Constant, Disjunction, Item, Literal, Term
 
-MAX_NESTING = 100
-
 _WORDS = {
     "QUALIFIER": "eqrel inline no_inline magic no_magic brie btree btree_delete overridable",
     "IO_QUALIFIER": "input output printsize",
@@ -56,7 +54,7 @@ def parse(text: str, file: str) -> list[Item]:
 
 def parse_atom(text: str, file: str) -> Atom:
     atom: Atom = _parse(text, file, "query")
-    _check_nesting([atom])
+    syntax.check_nesting([atom])
     return atom
 
 
@@ -130,20 +128,13 @@ def _explain_unexpected(error: UnexpectedToken, text: str, file: str) -> RuleErr
 
 
 def _dotted_variable(name: str, at: Location) -> RuleError:
-    return RuleError(f"`{name}` is no variable; if a rule ends at the dot, add a space after it", at)
+    return RuleError(
+        f"`{name}` is no variable; if a rule ends at the dot, add a space after it", at
+    )
 
 
 def _tokens_before(text: str, token: Token) -> Iterator[Token]:
     return _lark().lex(text if token.type == "$END" else text[: token.start_pos])
-
-
-def _check_nesting(nodes: list[syntax.Node]) -> None:
-    """Later stages recurse over the tree, so its depth is bounded here."""
-    for _ in range(MAX_NESTING):
-        nodes = [child for node in nodes for child in syntax.children(node)]
-        if not nodes:
-            return
-    raise RuleError(f"nested more than {MAX_NESTING} deep; split the rule", nodes[0].location)
 
 
 def _as_body(literal: Literal) -> Body:
@@ -259,7 +250,7 @@ class _TreeBuilder(Transformer_NonRecursive[Token, Any]):
     def clause(self, heads: tuple[Atom, ...], *rest: Any) -> list[Item]:
         *condition, dot = rest
         body = _as_body(condition[0]) if condition else ()
-        _check_nesting([*heads, *body])
+        syntax.check_nesting([*heads, *body])
         at = heads[0].location
         lines = self._lines[at.line - 1 : dot.line]
         lines[-1] = lines[-1][: dot.column]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .errors import EngineError, LimitExceeded, Location, RuleError, stopped
 from .plan import Plan, Statement, Stratum
-from .sql_functions import MAX_RANGE
+from .sql_functions import take_failure
 
 # SQLite calls back after this many of its instructions: every few milliseconds.
 _INSTRUCTIONS_PER_CHECK = 200_000
@@ -212,11 +212,10 @@ class Runner:
         if self._is_late():
             return self._too_late(statement)
         if text.startswith("user-defined"):
-            return KeyboardInterrupt()  # Our functions raise nothing of their own.
-        if isinstance(error, sqlite3.DataError):
-            return _stopped(
-                statement, f"made a range of over {MAX_RANGE:,} values, or a huge symbol"
-            )
+            failure = take_failure()
+            if isinstance(failure, TypeError | ValueError | AttributeError):
+                return EngineError(f"a functor failed: {failure}", statement.location)
+            return failure
         if "is full" in text and self._limits.rows is not None:
             return _stopped(
                 statement, f"filled the room for the limit of {self._limits.rows:,} rows"

@@ -10,6 +10,9 @@ from .plan import Plan, Stratum, Table, quote
 from .runner import Limits, Profile, Progress, Runner
 from .sql_functions import register_functions
 
+# Derived tables beyond this size spill to a temporary file.
+_CACHE_KIB = 256 * 1024
+
 
 @contextmanager
 def evaluate_stored(
@@ -48,6 +51,7 @@ def evaluate_stored(
             connection.execute(f"DROP TABLE IF EXISTS temp.{quote(plan.tables[name].name)}")
 
     register_functions(connection, plan.functions, Ordinals())
+    connection.execute(f"PRAGMA temp.cache_size = -{_CACHE_KIB}")
     try:
         with _transaction(connection):
             for name, table in plan.tables.items():
@@ -58,7 +62,8 @@ def evaluate_stored(
                     rows = f"SELECT {table.column_list} FROM {quote(schema)}.{quote(table.name)}"
                     if name in derived or not _is_indexed(connection, schema, table):
                         create(table)
-                        copy = f"INSERT OR IGNORE INTO temp.{quote(table.name)} {rows}"
+                        order = ", ".join(str(column + 1) for column in table.indexes[0])
+                        copy = f"INSERT OR IGNORE INTO temp.{quote(table.name)} {rows} ORDER BY {order}"
                         sizes[name] = connection.execute(copy).rowcount
                     else:  # Only whether there are any matters.
                         sizes[name] = len(connection.execute(f"{rows} LIMIT 1").fetchall())

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import TypeVar
 
-from .errors import Location
+from .errors import Location, RuleError
 from .schema import Directive, Primitive, Value
 
 WILDCARD = "_"
+MAX_NESTING = 100
 
 # Nodes compare by identity, so that a stage can keep notes on each occurrence in a dict.
 # A term's `primitive` means nothing until the types are inferred.
@@ -210,6 +211,15 @@ def walk(nodes: Iterable[Node], stop_at: tuple[type, ...] = ()) -> Iterator[Node
         yield node
         if not isinstance(node, stop_at):
             stack.extend(children(node)[::-1])
+
+
+def check_nesting(nodes: list[Node]) -> None:
+    """Stages recurse over the tree, so its depth must be bounded."""
+    for _ in range(MAX_NESTING):
+        nodes = [child for node in nodes for child in children(node)]
+        if not nodes:
+            return
+    raise RuleError(f"nested more than {MAX_NESTING} deep; split the rule", nodes[0].location)
 
 
 def map_children(node: N, change: Callable[..., Node]) -> N:

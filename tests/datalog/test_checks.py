@@ -89,3 +89,9 @@ def test_damaged_programs_compile_or_are_refused():
             assert error.location
             outcomes.add("refused")
     assert outcomes == {"compiled", "refused"}
+
+
+def test_inlining_cannot_nest_without_end():
+    chain = [f".decl n{i + 1}() inline  n{i + 1}() :- !n{i}()." for i in range(400)]
+    with pytest.raises(RuleError, match="nested more than 100 deep"):
+        load_program([], texts={"t.dl": "\n".join([".decl n0()", *chain])})

@@ -124,5 +124,6 @@ def test_each_step_follows_from_its_rule_and_the_facts(seed):
         absent = (7,) * sample.arities[name]
         if absent not in truth[name]:
             for attempt in prover.why_not(Query(name, absent)).attempts:
-                if attempt.failed.kind == "atom" and attempt.failed.query.relation in sample.wanted:
-                    assert prover.rows(attempt.failed.query) == [], (attempt.failed, attempt.rule.text)
+                for literal in rules[attempt.rule.location.line].body:
+                    if attempt.failed.query and literal.text == attempt.failed.text:
+                        assert not solutions([literal], attempt.failed.values, truth)

@@ -6,6 +6,7 @@ import sqlite3
 import pytest
 
 from shaderfacts.datalog import (
+    EngineError,
     Evaluator,
     FactError,
     LimitExceeded,
@@ -126,3 +127,9 @@ def test_a_missing_table_is_named():
     plan, empty = compile_plan(PROGRAM, ["path"]), sqlite3.connect(":memory:")
     with pytest.raises(FactError, match="no table `edge`"), evaluate_stored(plan, empty):
         pass
+
+
+def test_a_functor_that_fails_is_not_taken_for_ctrl_c():
+    text = ".decl i, r(a: number)  .input i  r(a ^ 2) :- i(a)."
+    with pytest.raises(EngineError, match=r"t\.dl:1:34: a functor failed"):
+        derive(load_program([], texts={"t.dl": text}), ["r"], {"i": [("text",)]})
