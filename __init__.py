@@ -1,1 +1,68 @@
-"""Shader IR as facts in SQLite, analysed by Datalog rules."""
+"""Shader IR as facts in SQLite, analysed by Datalog rules.
+
+`__all__` is the public API, and `docs/python.md` its manual. Names are imported on first use,
+since every command and every worker process imports this file.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .analyses.analyze import Summary, analyze
+    from .analyses.batches.limits import Resources
+    from .analyses.errors import RunFailed, ShaderfactsError
+    from .analyses.observer import Observer
+    from .analyses.run import run_rules
+    from .analyses.sources import Flags
+    from .analyses.tables import load_predicates, open_database, read_relation, save_table
+    from .datalog.errors import DatalogError
+    from .datalog.runner import Limits
+    from .ir_export.facts import BadInput
+    from .rewriter.files import optimize
+    from .rewriter.registry import rewrite
+
+__all__ = [
+    "BadInput",
+    "DatalogError",
+    "Flags",
+    "Limits",
+    "Observer",
+    "Resources",
+    "RunFailed",
+    "ShaderfactsError",
+    "Summary",
+    "analyze",
+    "load_predicates",
+    "open_database",
+    "optimize",
+    "read_relation",
+    "rewrite",
+    "run_rules",
+    "save_table",
+]
+
+_HOMES = {
+    "analyses.analyze": ("Summary", "analyze"),
+    "analyses.batches.limits": ("Resources",),
+    "analyses.errors": ("RunFailed", "ShaderfactsError"),
+    "analyses.observer": ("Observer",),
+    "analyses.run": ("run_rules",),
+    "analyses.sources": ("Flags",),
+    "analyses.tables": ("load_predicates", "open_database", "read_relation", "save_table"),
+    "datalog.errors": ("DatalogError",),
+    "datalog.runner": ("Limits",),
+    "ir_export.facts": ("BadInput",),
+    "rewriter.files": ("optimize",),
+    "rewriter.registry": ("rewrite",),
+}
+
+
+def __getattr__(name: str) -> object:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f".{home}", __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,132 @@
+"""Opens a database of ours, for many readers and one writer."""
+
+import fcntl
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from ..errors import RunFailed, ShaderfactsError
+from ..inputs import StrPath
+from ..observer import Observer
+from . import schema
+
+_BUSY_SECONDS = 10
+
+
+def open_for_reading(path: StrPath) -> sqlite3.Connection:
+    """The connection can write if the file allows it, but takes no turn among our writers."""
+    connection = _connect(path)
+    if not _is_ours(connection, path):
+        connection.close()
+        raise ShaderfactsError(f"{path}: it is empty; fill it with `shaderfacts analyze`")
+    return connection
+
+
+@contextmanager
+def open_for_writing(
+    path: StrPath, observer: Observer, create: bool = False
+) -> Iterator[sqlite3.Connection]:
+    """Waits for any other writer, and brings the schema up to this release."""
+    real = Path(os.path.realpath(path))
+    if real.exists() or not create:
+        _is_blank(path)  # Refuse a stranger's file before anything is made beside it.
+    try:
+        with _only_writer(real, path, observer):
+            if create and (not real.exists() or _is_blank(path)):
+                _create(real)
+            with closing(open_for_reading(path)) as connection:
+                # With a write-ahead log, readers go on during a run, and a kill loses no commit.
+                connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
+                connection.execute("PRAGMA secure_delete = OFF")
+                schema.update(connection)
+                yield connection
+    except sqlite3.Error as error:
+        busy = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+        cause = "another program is writing to it" if busy else error
+        raise RunFailed(f"{path}: {cause}; what was finished is kept, so run this again") from None
+
+
+def _connect(path: StrPath) -> sqlite3.Connection:
+    real = Path(os.path.realpath(path))
+    if not real.is_file():
+        why = "it is not a file" if real.exists() else "there is no such database"
+        raise ShaderfactsError(f"{path}: {why}")
+    # SQLite needs to make files beside a database with a log, unless told that none can change it.
+    is_sealed = not os.access(real.parent, os.W_OK) and not os.path.exists(f"{real}-wal")
+    uri = f"{real.as_uri()}?{'immutable=1' if is_sealed else 'mode=rw'}"
+    try:
+        return sqlite3.connect(
+            uri, _BUSY_SECONDS, uri=True, isolation_level=None, cached_statements=512
+        )
+    except sqlite3.Error as error:
+        raise ShaderfactsError(f"{path}: {error}") from None
+
+
+def _is_blank(path: StrPath) -> bool:
+    with closing(_connect(path)) as connection:
+        return not _is_ours(connection, path)
+
+
+def _is_ours(connection: sqlite3.Connection, path: StrPath) -> bool:
+    """False for a database with nothing in it. Any other is refused, and closed."""
+    try:
+        application, version, objects = connection.execute(
+            "SELECT *, (SELECT count(*) FROM sqlite_master)"
+            " FROM pragma_application_id, pragma_user_version"
+        ).fetchone()
+    except sqlite3.Error as error:
+        why = f"cannot be opened as a shaderfacts database: {error}"
+    else:
+        if application == schema.APPLICATION_ID and version <= schema.FORMAT:
+            return True
+        # SQLite takes a file of one byte for an empty one.
+        if not (application or version or objects or os.path.getsize(path) == 1):
+            return False
+        why = "it is not a shaderfacts database, and was left as it is"
+        if application == schema.APPLICATION_ID:
+            why = f"its format is {version}, newer than our {schema.FORMAT}; upgrade shaderfacts"
+    connection.close()
+    raise ShaderfactsError(f"{path}: {why}")
+
+
+def _create(path: Path) -> None:
+    """The file appears with its whole schema, or not at all."""
+    draft = f"{path}-new"
+    # The log of a deleted database would be played into the new one.
+    for leftover in (draft, f"{path}-wal", f"{path}-shm"):
+        Path(leftover).unlink(missing_ok=True)
+    try:
+        with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
+            connection.execute("PRAGMA journal_mode = MEMORY")
+            schema.create(connection)
+            connection.execute("PRAGMA journal_mode = WAL")
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+@contextmanager
+def _only_writer(real: Path, path: StrPath, observer: Observer) -> Iterator[None]:
+    """SQLite's own lock ends with each commit. The system drops this one if we are killed."""
+    name = f"{real}-lock"
+    while True:
+        try:
+            real.parent.mkdir(parents=True, exist_ok=True)
+            descriptor = os.open(name, os.O_RDWR | os.O_CREAT, 0o666)
+        except OSError as error:
+            raise ShaderfactsError(f"{path}: cannot write there: {error.strerror}") from None
+        with open(descriptor, "rb") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                observer.message(f"{path}: waiting for another shaderfacts that is writing to it")
+                fcntl.flock(lock, fcntl.LOCK_EX)
+            if os.fstat(descriptor).st_nlink:  # Else its holder has removed it: start over.
+                try:
+                    yield
+                finally:
+                    with suppress(FileNotFoundError):
+                        os.unlink(name)
+                return

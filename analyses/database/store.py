@@ -1,0 +1,172 @@
+"""Puts modules into the database, finds them there, and takes them out."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from ...datalog.plan import quote
+from ...ir_export.facts import MODULE_SHIFT, module_id
+from ..derive import Derived, Job
+from ..front_end import Code
+from ..inputs import Input, printable
+from . import schema
+
+_SPAN = (1 << MODULE_SHIFT) - 1
+
+
+class Member(NamedTuple):
+    """A module of a file: its id, or the line that says why it has none."""
+
+    suffix: str
+    id: int | None
+    error: str | None
+
+
+class Status(NamedTuple):
+    error: str | None
+    instructions: int
+    dead_writes: int
+    unknown: dict[str, int]
+
+
+class Store:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+        self.tables = schema.stored_tables(connection)
+        connection.execute("ATTACH ':memory:' AS batch")
+
+    def close(self) -> None:
+        self._connection.execute("DETACH batch")
+
+    def next_id(self) -> int:
+        (highest,) = self._connection.execute("SELECT max(id) FROM shaderfacts_modules").fetchone()
+        return int(highest or 0) + module_id(1)
+
+    def find(self, digest: str) -> tuple[int, str | None] | None:
+        """The id and recipe of the module with this digest."""
+        found = "SELECT id, recipe FROM shaderfacts_modules WHERE digest = ?"
+        return next(iter(self._connection.execute(found, (digest,)).fetchall()), None)
+
+    def is_unchanged(self, input_: Input, digest: str, recipes: Collection[str]) -> bool:
+        rows = self._connection.execute(
+            "SELECT input.location, input.digest, input.relative, input.module, stored.recipe"
+            " FROM shaderfacts_inputs AS input LEFT JOIN shaderfacts_modules AS stored USING (id)"
+            " WHERE input.file = ?",
+            (input_.name,),
+        ).fetchall()
+        return bool(rows) and all(
+            (location, old_digest) == (_location(input_), digest)
+            and relative == printable(input_.relative) + module.removeprefix(input_.name)
+            and recipe in recipes
+            for location, old_digest, relative, module, recipe in rows
+        )
+
+    def statuses(self, input_: Input) -> list[Status]:
+        rows = self._connection.execute(
+            "SELECT error, instructions, unknown,"
+            " (SELECT count(*) FROM dead_write WHERE write BETWEEN id AND last_id)"
+            " FROM modules WHERE path = ? ORDER BY length(module), module",
+            (input_.name,),
+        )
+        return [
+            Status(error, instructions or 0, dead_writes, json.loads(unknown or "{}"))
+            for error, instructions, unknown, dead_writes in rows
+        ]
+
+    def waiting(self) -> list[int]:
+        """The modules whose rows went with an earlier release."""
+        found = "SELECT id FROM shaderfacts_modules WHERE recipe IS NULL ORDER BY id"
+        return [id_ for (id_,) in self._connection.execute(found)]
+
+    def waiting_bytes(self) -> int:
+        (total,) = self._connection.execute(
+            "SELECT total(length(data)) FROM shaderfacts_modules"
+            " CROSS JOIN shaderfacts_code USING (id) WHERE recipe IS NULL"
+        ).fetchone()
+        return int(total)
+
+    def code(self, id_: int) -> Code:
+        return read_code(self._connection, id_)
+
+    @contextmanager
+    def adding(self, rows: bytes | None) -> Iterator[None]:
+        """One transaction, which ends by copying in the serialised database `rows`."""
+        if rows:
+            # Detaching expires the prepared statements, which know the last batch's pages.
+            self._connection.execute("DETACH batch")
+            self._connection.execute("ATTACH ':memory:' AS batch")
+            self._connection.deserialize(rows, name="batch")
+        with schema.transaction(self._connection):
+            yield
+            for table in map(quote, self.tables if rows else ()):
+                self._connection.execute(f"INSERT INTO main.{table} SELECT * FROM batch.{table}")
+
+    def put_module(self, job: Job, derived: Derived, recipe: str) -> None:
+        execute, digest = self._connection.execute, job.code.digest
+        if self.find(digest):
+            self._delete_rows(job.id)
+        execute(
+            "INSERT OR IGNORE INTO shaderfacts_code VALUES (?, ?, ?, ?, ?)", (job.id, *job.code)
+        )
+        unknown = json.dumps(derived.unknown, sort_keys=True) if derived.unknown else None
+        execute(
+            "INSERT OR REPLACE INTO shaderfacts_modules VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (job.id, digest, recipe, derived.error, derived.stage, derived.instructions, unknown),
+        )
+        execute("UPDATE shaderfacts_rules SET is_current = 0")
+
+    def put_file(self, input_: Input, digest: str | None, members: list[Member]) -> None:
+        """It takes the place of a file that had its name, and of itself under another name."""
+        name, location, relative = input_.name, _location(input_), printable(input_.relative)
+        self._connection.execute(
+            "DELETE FROM shaderfacts_inputs WHERE file = ? OR location = ?", (name, location)
+        )
+        self._connection.executemany(
+            "INSERT OR REPLACE INTO shaderfacts_inputs VALUES (?, ?, ?, ?, ?, ?, ?)",
+            [
+                (name + suffix, name, location, relative + suffix, digest, id_, error)
+                for suffix, id_, error in members
+            ],
+        )
+
+    def prune(self) -> int:
+        """Forget the files that are gone; return how many modules they had."""
+        execute = self._connection.execute
+        locations = execute("SELECT DISTINCT location FROM shaderfacts_inputs").fetchall()
+        gone = [row for row in locations if not os.path.exists(row[0])]
+        with schema.transaction(self._connection):
+            forget = "DELETE FROM shaderfacts_inputs WHERE location = ?"
+            return sum(execute(forget, row).rowcount for row in gone)
+
+    def sweep(self) -> None:
+        """Delete the modules that no file has any more. Until now, a renamed file found its own."""
+        execute = self._connection.execute
+        for (id_,) in execute(
+            "SELECT id FROM shaderfacts_modules AS stored WHERE NOT EXISTS"
+            " (SELECT 1 FROM shaderfacts_inputs AS input WHERE input.id = stored.id)"
+        ).fetchall():
+            with schema.transaction(self._connection):
+                self._delete_rows(id_)
+                execute("DELETE FROM shaderfacts_code WHERE id = ?", (id_,))
+                execute("DELETE FROM shaderfacts_modules WHERE id = ?", (id_,))
+                execute("UPDATE shaderfacts_rules SET is_current = 0")
+
+    def _delete_rows(self, id_: int) -> None:
+        for table, columns in self.tables.items():
+            self._connection.execute(
+                f"DELETE FROM main.{quote(table)} WHERE {quote(columns[0])} BETWEEN ? AND ?",
+                (id_, id_ + _SPAN),
+            )
+
+
+def read_code(connection: sqlite3.Connection, id_: int) -> Code:
+    """The stored module that any `id_` belongs to; `front_end.export` gives its facts again."""
+    found = "SELECT dialect, data, path, text FROM shaderfacts_code WHERE id = ?"
+    return Code(*connection.execute(found, (id_ & ~_SPAN,)).fetchone())
+
+
+def _location(input_: Input) -> bytes:
+    return os.fsencode(os.path.abspath(input_.path))

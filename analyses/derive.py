@@ -1,0 +1,94 @@
+"""A worker's share of `analyze`: export a batch of modules, and run the shipped rules on it."""
+
+import sqlite3
+from collections import defaultdict
+from contextlib import closing
+from functools import cache
+from typing import NamedTuple
+
+from .. import datalog
+from ..datalog.evaluator import Evaluator, insert_rows
+from ..datalog.plan import Plan, quote
+from ..ir_export.facts import BadInput, Facts
+from . import library
+from .database.schema import table_of
+from .front_end import Code, export
+from .observer import Observer
+
+
+class Job(NamedTuple):
+    id: int
+    code: Code
+
+
+class Derived(NamedTuple):
+    error: str | None = None
+    stage: str | None = None
+    instructions: int | None = None
+    unknown: dict[str, int] | None = None
+    #: A serialised database with the rows of the whole batch. Its modules share the one object.
+    rows: bytes | None = None
+
+
+def check_engine(engine: str, observer: Observer) -> None:
+    """Fail now, and once, if the engine is unknown or not installed."""
+    if engine != "sqlite":
+        datalog.derive(datalog.load_program([]), [], {}, engine)
+    if engine == "pydatalog":
+        observer.message("the pydatalog engine is slow, and meant for small modules")
+
+
+@cache
+def library_plan(stored: tuple[str, ...]) -> Plan:
+    return datalog.cached_plan([library.RULES], stored)
+
+
+def derive_batch(stored: tuple[str, ...], engine: str, jobs: list[Job]) -> list[Derived]:
+    facts: Facts = defaultdict(list)
+    results = []
+    for job in jobs:
+        try:
+            exported = export(job.code, job.id)
+        except BadInput as error:
+            results.append(Derived(str(error)))
+            continue
+        for name, rows in exported.facts.items():
+            facts[name] += rows
+        results.append(Derived(None, exported.stage, exported.instructions, exported.unknown))
+    image = None
+    if facts:
+        image = _in_sqlite(stored, facts) if engine == "sqlite" else _in(engine, stored, facts)
+    return [result._replace(rows=image) for result in results]
+
+
+@cache
+def _evaluator(stored: tuple[str, ...]) -> Evaluator:
+    return Evaluator(library_plan(stored))
+
+
+def _in_sqlite(stored: tuple[str, ...], facts: Facts) -> bytes:
+    evaluator = _evaluator(stored)
+    evaluator.run(facts)
+    facts.clear()
+    connection = evaluator.connection
+    connection.execute("ATTACH ':memory:' AS result")
+    for name in stored:
+        table = evaluator.plan.tables[name]
+        connection.execute(table_of(table.relation).create_table("result"))
+        connection.execute(f"INSERT INTO result.{quote(name)} SELECT * FROM {quote(table.name)}")
+    image = connection.serialize(name="result")
+    connection.execute("DETACH result")
+    return image
+
+
+def _in(engine: str, stored: tuple[str, ...], facts: Facts) -> bytes:
+    relations = library.program().relations
+    wanted = [name for name in stored if not relations[name].is_input]
+    facts = facts | datalog.derive(library.program(), wanted, facts, engine)
+    with closing(sqlite3.connect(":memory:")) as connection:
+        for name in stored:
+            table = table_of(relations[name])
+            connection.execute(table.create_table("main"))
+            insert_rows(connection, table, facts.get(name, ()))
+        connection.commit()
+        return connection.serialize()

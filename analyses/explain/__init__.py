@@ -1,0 +1,1 @@
+"""Proofs, and what is known at a source line, in plain words."""

@@ -1,0 +1,83 @@
+"""Finds the files that the arguments of a command stand for."""
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from .errors import ShaderfactsError
+
+StrPath = str | os.PathLike[str]
+
+GLSL_STAGES = (
+    *("vert", "tesc", "tese", "geom", "frag", "comp", "task", "mesh"),
+    *("rgen", "rint", "rahit", "rchit", "rmiss", "rcall"),
+)
+#: By suffix, the kinds of file that `front_end` reads.
+KINDS = {
+    ".spv": "spirv",
+    ".spvasm": "assembly",
+    **{f".{stage}{ending}": stage for stage in GLSL_STAGES for ending in ("", ".glsl")},
+}
+
+
+class Input(NamedTuple):
+    #: As it was given, or below the folder as that was given.
+    path: str
+    #: The path below the folder that was given; for a file, its name.
+    relative: str
+    #: A value of `KINDS`, or None for a file that was named but has no known suffix.
+    kind: str | None
+
+    @property
+    def name(self) -> str:
+        return printable(self.path)
+
+
+def printable(path: str) -> str:
+    """A file's name need not be UTF-8, but text in SQLite must."""
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
+def find_inputs(arguments: Iterable[StrPath]) -> list[Input]:
+    """Each file once, sorted by path."""
+    found: dict[str, Input] = {}
+    for argument in map(os.fspath, arguments):
+        if os.path.isdir(argument):
+            inputs = list(_search(argument))
+        else:
+            inputs = [Input(argument, os.path.basename(argument), _kind(argument))]
+        for input_ in inputs:
+            found.setdefault(os.path.abspath(input_.path), input_)
+    return sorted(found.values(), key=lambda input_: input_.path)
+
+
+def no_inputs(arguments: Iterable[StrPath]) -> ShaderfactsError:
+    places = ", ".join(map(os.fspath, arguments)) or "the arguments"
+    suffixes = " ".join(suffix for suffix in KINDS if not suffix.endswith(".glsl"))
+    return ShaderfactsError(f"no shaders in {places}; the known suffixes are {suffixes}")
+
+
+def _kind(path: str) -> str | None:
+    stem, suffix = os.path.splitext(path.lower())
+    return KINDS.get(os.path.splitext(stem)[1] + suffix) or KINDS.get(suffix)
+
+
+def _search(top: str) -> Iterator[Input]:
+    # Each folder comes with those above it, so that a link back up is not followed for ever.
+    waiting: list[tuple[str, frozenset[str]]] = [("", frozenset())]
+    while waiting:
+        below, above = waiting.pop()
+        folder = os.path.join(top, below)
+        if (real := os.path.realpath(folder)) in above:
+            continue
+        try:
+            names = os.listdir(folder)
+        except OSError:
+            yield Input(folder, below, None)  # Reading it will fail too, and say why.
+            continue
+        for name in names:
+            path, relative = os.path.join(folder, name), os.path.join(below, name)
+            if os.path.isdir(path):
+                waiting.append((relative, above | {real}))
+            elif kind := _kind(name):
+                yield Input(path, relative, kind)

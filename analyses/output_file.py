@@ -1,0 +1,22 @@
+"""Writes a file so that it is never seen half written."""
+
+import os
+import shutil
+from pathlib import Path
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Makes the folders on the way, and keeps a link or permissions that are there."""
+    if path.exists() and not path.is_file():  # Such as /dev/stdout, which must not be replaced.
+        path.write_bytes(data)
+        return
+    path = Path(os.path.realpath(path))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".shaderfacts-{os.getpid()}.tmp")
+    try:
+        draft.write_bytes(data)
+        if path.exists():
+            shutil.copymode(path, draft)
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)

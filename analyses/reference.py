@@ -1,0 +1,82 @@
+"""Describes the public relations and the views, from their own comments.
+
+As a program, it prints `docs/relations.md`.
+"""
+
+import sqlite3
+from contextlib import closing
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from ..datalog.errors import unknown
+from ..datalog.schema import Relation
+from . import library
+from .database import schema
+
+_INTRODUCTION = """\
+# Relations
+
+Made from the comments in `rules/` and `analyses/views/` by `make docs`; edit those, not this.
+
+A **fact** comes from the exporter and a **result** from the rules, and both are tables. A relation
+**on demand** is derived when a rule of yours reads it. A **view** is for SQL."""
+
+
+class Entry(NamedTuple):
+    name: str
+    #: `view`, `fact`, `result` or `on demand`.
+    kind: str
+    signature: str
+    doc: str
+    topic: str
+
+    @property
+    def summary(self) -> str:
+        """The first sentence."""
+        return " ".join(self.doc.split()).partition(". ")[0].removesuffix(".") + "."
+
+
+def entries() -> list[Entry]:
+    return [*_views(), *map(_relation, library.public_relations().values())]
+
+
+def entry(name: str) -> Entry:
+    known = {entry.name: entry for entry in entries()}
+    if name not in known:
+        raise unknown("relation", name, known, None)
+    return known[name]
+
+
+def markdown() -> str:
+    parts = [_INTRODUCTION]
+    for topic, group in groupby(entries(), lambda entry: entry.topic):
+        parts.append(f"## {topic}")
+        for one in group:
+            parts += [f"### `{one.name}`", f"`{one.signature}` ({one.kind})", one.doc.strip()]
+    return "\n\n".join(parts) + "\n"
+
+
+def _relation(relation: Relation) -> Entry:
+    kind = "fact" if relation.is_input else "result" if relation.is_output else "on demand"
+    topic = Path(relation.location.file).stem.replace("_", " ").capitalize()
+    return Entry(relation.name, kind, library.signature(relation), relation.doc, topic)
+
+
+def _views() -> list[Entry]:
+    """A view's description is the comment that follows its first line."""
+    views = []
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
+        schema.create(connection)
+        for path in sorted(library.VIEWS.glob("*.sql")):
+            lines = path.read_text("utf-8").splitlines()[1:]
+            comment = next(group for _, group in groupby(lines, lambda line: line[:2] == "--"))
+            doc = "\n".join(line.removeprefix("-- ") for line in comment)
+            columns = connection.execute("SELECT name FROM pragma_table_info(?)", (path.stem,))
+            signature = f"{path.stem}({', '.join(name for (name,) in columns)})"
+            views.append(Entry(path.stem, "view", signature, doc, "Views"))
+    return views
+
+
+if __name__ == "__main__":
+    print(markdown(), end="")

@@ -1,0 +1,1 @@
+"""One module as an HTML page."""

@@ -1,0 +1,114 @@
+"""Reads an input with all that compiling it needs, so that it can be hashed and sent anywhere."""
+
+import hashlib
+import os
+import re
+import stat
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from ..ir_export.facts import MOST_BYTES, BadInput
+from .errors import ShaderfactsError
+from .inputs import GLSL_STAGES, Input, StrPath, printable
+
+TARGET_ENVS = ("vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3", "opengl")
+_INCLUDE = re.compile(rb'#[^\n]{0,80}?include\b[^\n"<]{0,80}["<]([^">\n\0]+)[">]')
+_MOST_HEADERS = 10_000
+# Starting a compiler costs about as much as analysing so many bytes of SPIR-V.
+_COMPILER_WEIGHT = 50_000
+
+
+class Flags(NamedTuple):
+    """How GLSL and assembly are compiled."""
+
+    include_dirs: tuple[StrPath, ...] = ()
+    #: Each is `NAME` or `NAME=VALUE`.
+    defines: tuple[str, ...] = ()
+    target_env: str | None = None
+
+    def check(self) -> None:
+        if self.target_env not in (None, *TARGET_ENVS):
+            known = ", ".join(TARGET_ENVS)
+            raise ShaderfactsError(f"unknown --target-env `{self.target_env}`; use one of {known}")
+        for define in self.defines:
+            if not re.match(r"[A-Za-z_]\w*($|[=(])", define):
+                raise ShaderfactsError(f"-D takes NAME or NAME=VALUE, not `{define}`")
+
+
+class Source(NamedTuple):
+    kind: str
+    name: str
+    content: bytes
+    flags: Flags = Flags()
+    #: For GLSL: its absolute folder, and the name and content of each header by absolute path.
+    folder: str = ""
+    headers: tuple[tuple[str, tuple[str, bytes]], ...] = ()
+
+    @property
+    def digest(self) -> str:
+        """Changes with anything that could change the compiled module."""
+        rest = ascii((self.kind, self.name, self.flags, self.headers))
+        return hashlib.sha256(self.content + rest.encode()).hexdigest()
+
+
+def read_source(input_: Input, flags: Flags) -> Source:
+    try:
+        content = _read(input_.path)
+    except OSError as error:
+        raise BadInput(f"cannot read it: {error.strerror}") from None
+    if input_.kind is None and input_.path.lower().endswith(".glsl"):
+        raise BadInput("its stage is not known; name it like `blur.frag` or `blur.frag.glsl`")
+    if input_.kind == "assembly":
+        return Source("assembly", input_.name, content, Flags(target_env=flags.target_env))
+    if input_.kind not in GLSL_STAGES:
+        return Source(input_.kind or "spirv", input_.name, content)
+    folder, given = os.path.dirname(input_.path), list(map(os.fspath, flags.include_dirs))
+    headers = tuple(sorted(_headers(content, [folder, *given]).items()))
+    flags = flags._replace(include_dirs=tuple(map(os.path.abspath, given)))
+    return Source(input_.kind, input_.name, content, flags, os.path.abspath(folder), headers)
+
+
+def weight(input_: Input) -> int:
+    """What an input costs, in bytes of SPIR-V."""
+    size = _COMPILER_WEIGHT if input_.kind in GLSL_STAGES else 0
+    with suppress(OSError):
+        size += os.path.getsize(input_.path)
+    return size
+
+
+def _read(path: str) -> bytes:
+    status = os.stat(path)
+    if stat.S_ISDIR(status.st_mode):
+        os.listdir(path)  # For the reason why it could not be searched.
+    if not stat.S_ISREG(status.st_mode):
+        raise BadInput("it is not a regular file")
+    if status.st_size > MOST_BYTES:
+        raise BadInput(f"it has {status.st_size:,} bytes, and the limit is {MOST_BYTES:,}")
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def _headers(content: bytes, folders: Iterable[str]) -> dict[str, tuple[str, bytes]]:
+    """Every file that an `#include` could mean, whichever way the conditionals go.
+
+    glslang looks beside every file on the way to an `#include`, so each name is tried in each
+    folder. A new file that hides an old one thus changes the result too.
+    """
+    places = {os.path.realpath(folder): folder for folder in folders}
+    names = set(_INCLUDE.findall(content))
+    headers: dict[str, tuple[str, bytes]] = {}
+    tried: set[str] = set()
+    while (
+        paths := {os.path.join(p, os.fsdecode(n)) for p in places.values() for n in names} - tried
+    ):
+        tried |= paths
+        for path in sorted(paths):
+            with suppress(OSError, BadInput):
+                header = _read(path)
+                headers[os.path.abspath(path)] = printable(os.path.normpath(path)), header
+                names.update(_INCLUDE.findall(header))
+                places.setdefault(os.path.realpath(os.path.dirname(path)), os.path.dirname(path))
+        if len(headers) > _MOST_HEADERS:
+            raise BadInput(f"it may include over {_MOST_HEADERS:,} files, which is the limit")
+    return headers

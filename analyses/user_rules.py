@@ -1,0 +1,162 @@
+"""Checks a user's rules against the public relations, and runs them on the stored ones."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from .. import datalog
+from ..datalog.errors import RuleError, unsupported
+from ..datalog.evaluator import insert_rows, read_rows
+from ..datalog.plan import Plan, quote
+from ..datalog.runner import Limits, Profile
+from . import library
+from .batches.limits import MOST_ROUNDS, MOST_ROWS
+from .database import schema
+from .errors import ShaderfactsError
+from .observer import Observer
+from .rule_files import RuleSources, by_absolute_path
+
+if TYPE_CHECKING:
+    from ..datalog import Program
+
+DEFAULT_LIMITS = Limits(MOST_ROUNDS, MOST_ROWS)
+_LIBRARY = "<library>"
+
+
+class UserRules(NamedTuple):
+    program: Program
+    plan: Plan
+    sources: RuleSources
+
+
+class Settings(NamedTuple):
+    """How a user's rules are run."""
+
+    observer: Observer
+    engine: str = "sqlite"
+    limits: Limits = DEFAULT_LIMITS
+    profile: Profile | None = None
+
+
+def load_rules(path: Path) -> UserRules:
+    """Only the declarations of public relations are added, so private names cannot collide."""
+    public = library.public_relations()
+    texts = {_LIBRARY: library.declarations()}
+    try:
+        program = datalog.cached_program([path], texts=texts)
+    except RuleError as error:
+        raise _blaming_the_user(error, path) from None
+    for name, relation in program.relations.items():
+        _check(relation, program.rules[name], name in public)
+    if not program.outputs:
+        raise RuleError(f"{path}: no relation has an `.output`, so there is nothing to store")
+    given = [*public, *(name for name, r in program.relations.items() if r.is_input)]
+    plan = datalog.cached_plan([path], program.outputs, given, texts=texts)
+    own = {name: text for name, text in program.sources.items() if name != _LIBRARY}
+    return UserRules(program, plan, by_absolute_path(own))
+
+
+def _blaming_the_user(error: RuleError, path: Path) -> RuleError:
+    """Our declarations are read last, so a name that both have is found to be taken in ours."""
+    if not error.location or error.location.file != _LIBRARY:
+        return error
+    from ..datalog.includes import SourceReader
+    from ..datalog.syntax import RelationDeclaration, TypeDeclaration
+
+    name = error.message.split("`")[1]
+    for item in SourceReader().read_file(path):
+        if isinstance(item, RelationDeclaration | TypeDeclaration) and item.name == name:
+            advice = "use it without declaring it, or choose another name"
+            return RuleError(f"`{name}` is one of the library's names; {advice}", item.location)
+    return error
+
+
+def _check(relation: datalog.Relation, rules: list[datalog.Rule], is_public: bool) -> None:
+    name = relation.name
+    if is_public and (uses := [*rules, *(d for d in relation.directives if d.kind != "input")]):
+        message = f"`{name}` is the library's, and can only be read; derive a relation of your own"
+        raise RuleError(message, uses[0].location)
+    if relation.is_input and (rules or relation.is_output):
+        message = f"`{name}` is read from the table of that name, so it cannot also be derived"
+        raise RuleError(message, relation.location)
+    for directive in relation.directives:
+        if directive.kind == "printsize":
+            raise unsupported("`.printsize` on a database; use `.output`", directive.location)
+        if directive.options:
+            raise unsupported("file options on a database's tables", directive.location)
+
+
+@contextmanager
+def evaluated(
+    rules: UserRules, connection: sqlite3.Connection, settings: Settings
+) -> Iterator[None]:
+    """Inside the `with`, each output is a table in `temp`."""
+    plan = rules.plan
+    with on_demand(connection, plan.inputs, settings):
+        if settings.engine == "sqlite":
+            with _evaluate(plan, connection, settings):
+                yield
+            return
+        facts = {name: read_rows(connection, plan.tables[name]) for name in plan.inputs}
+        results = datalog.derive(
+            rules.program,
+            plan.wanted,
+            facts,
+            settings.engine,
+            given=plan.inputs,
+            limits=settings.limits,
+        )
+    with ExitStack() as stack:
+        for name, rows in results.items():
+            table = plan.tables[name]
+            connection.execute(table.create_table("temp"))
+            stack.callback(connection.execute, f"DROP TABLE temp.{quote(table.name)}")
+            insert_rows(connection, table, rows)
+        yield
+
+
+@contextmanager
+def on_demand(
+    connection: sqlite3.Connection, names: Iterable[str], settings: Settings
+) -> Iterator[None]:
+    """Inside the `with`, those of `names` that are public but not stored are tables too."""
+    public, stored = library.public_relations(), library.stored_relations()
+    wanted = [name for name in names if name in public and name not in stored]
+    if not wanted:
+        yield
+        return
+    for name in wanted:
+        if schema.is_taken(connection, name):
+            raise ShaderfactsError(
+                f"your table `{name}` hides the relation of that name; rename it"
+            )
+    plan = datalog.cached_plan([library.RULES], wanted, stored)
+    # A database of their own keeps them apart from the private tables of both sets of rules.
+    connection.execute("ATTACH '' AS on_demand")
+    try:
+        with _evaluate(plan, connection, settings):
+            for name in wanted:
+                connection.execute(schema.table_of(public[name]).create_table("on_demand"))
+                source = quote(plan.tables[name].name)
+                connection.execute(f"INSERT INTO on_demand.{quote(name)} SELECT * FROM {source}")
+        yield
+    finally:
+        connection.execute("DETACH on_demand")
+
+
+@contextmanager
+def _evaluate(plan: Plan, connection: sqlite3.Connection, settings: Settings) -> Iterator[None]:
+    connection.execute("PRAGMA automatic_index = OFF")
+    connection.execute("PRAGMA temp.cache_size = -131072")  # KiB. Beyond it, rows go to disk.
+    with datalog.evaluate_stored(
+        plan,
+        connection,
+        limits=settings.limits,
+        progress=settings.observer.deriving,
+        profile=settings.profile,
+    ):
+        yield

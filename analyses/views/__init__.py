@@ -1,0 +1,1 @@
+"""The readable views, one a file, each named after its view."""

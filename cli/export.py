@@ -1,0 +1,18 @@
+"""`shaderfacts export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from . import options
+
+
+def export(
+    db: options.Database,
+    out: Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="Where to write.")],
+) -> None:
+    """Write the stored relations as Soufflé's .facts files."""
+    from ..analyses.fact_export import DECLARATIONS, export_facts
+
+    print(f"{out}: {export_facts(db, out)} relations, declared in {DECLARATIONS}")

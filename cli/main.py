@@ -1,0 +1,57 @@
+"""The `shaderfacts` program. Each command imports what it needs when it runs, to start quickly."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from ..analyses.errors import RunFailed, ShaderfactsError
+from ..datalog.errors import DatalogError
+from ..ir_export.facts import BadInput
+from .analyze import analyze
+from .export import export
+from .optimize import optimize, passes
+from .output import one_line
+from .query import query
+from .relations import relations
+from .report import report
+from .run import run
+
+app = typer.Typer(
+    add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (analyze, query, relations, run, export, optimize, passes, report):
+    app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"shaderfacts {version('shaderfacts')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _program(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Shader IR as facts in SQLite, analysed by Datalog rules and rewritten from their results."""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="shaderfacts")
+    except (ShaderfactsError, DatalogError, BadInput, OSError) as error:
+        print(one_line(str(error)), file=sys.stderr)
+        sys.exit(1 if isinstance(error, RunFailed | BadInput | OSError) else 2)

@@ -1,0 +1,94 @@
+"""`shaderfacts optimize` and `shaderfacts passes`."""
+
+from enum import StrEnum
+from typing import Annotated, Any
+
+import typer
+
+from ..analyses.batches.limits import Resources
+from . import options
+from .output import counted, print_table
+from .progress import shown
+
+
+class Target(StrEnum):
+    scalar = "scalar"
+    vec4 = "vec4"
+
+
+def optimize(
+    inputs: options.Inputs,
+    out: Annotated[
+        str | None,
+        typer.Option("-o", "--output", metavar="OUT", help="A file for one file, else a folder."),
+    ] = None,
+    in_place: Annotated[
+        bool, typer.Option("--in-place", help="Write over the inputs; -o may be left out.")
+    ] = False,
+    passes: Annotated[
+        str | None,
+        typer.Option("--passes", metavar="A,B,...", help="Run only these; see `passes`."),
+    ] = None,
+    target: Annotated[
+        Target, typer.Option("--target", help="The registers to optimise for.")
+    ] = Target.scalar,
+    rules: options.Rules = None,
+    validate: Annotated[
+        bool, typer.Option("--validate", help="Run spirv-val after every pass.")
+    ] = False,
+    unroll_budget: Annotated[
+        int | None,
+        typer.Option(
+            "--unroll-budget", metavar="N", min=0, help="Instructions that a loop may grow to."
+        ),
+    ] = None,
+    unroll_factor: Annotated[
+        int | None,
+        typer.Option(
+            "--unroll-factor", metavar="N", min=1, help="Copies of a loop that is partly unrolled."
+        ),
+    ] = None,
+    include_dirs: options.IncludeDirs = None,
+    defines: options.Defines = None,
+    target_env: options.TargetEnv = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    time_limit: options.TimeLimit = options.DEFAULTS.seconds,
+    memory_limit: options.MemoryLimit = options.DEFAULTS.mebibytes,
+) -> None:
+    """Rewrite shaders by what the rules derive, and write SPIR-V."""
+    from ..analyses.sources import Flags
+    from ..rewriter.files import optimize_files
+    from ..rewriter.pipeline import Options
+
+    given: dict[str, Any] = {
+        "passes": None if passes is None else tuple(passes.replace(",", " ").split()),
+        "target": target.value,
+        "validate": validate,
+        "unroll_budget": unroll_budget,
+        "unroll_factor": unroll_factor,
+        "rules": tuple(rules or ()),
+    }
+    with shown() as observer:
+        written = optimize_files(
+            inputs,
+            out,
+            Options(**{name: value for name, value in given.items() if value is not None}),
+            in_place=in_place,
+            flags=Flags(tuple(include_dirs or ()), tuple(defines or ()), target_env),
+            resources=Resources(jobs, scheduler, time_limit, memory_limit),
+            observer=observer,
+        )
+    failed = f", {len(written.failures):,} failed" if written.failures else ""
+    print(f"{counted(written.modules, 'module')} written{failed}")
+    for name, count in (+written.changes).items():
+        print(f"  {name}: {counted(count, 'change')}")
+    raise typer.Exit(1 if written.failures else 0)
+
+
+def passes() -> None:
+    """List the passes of `optimize`."""
+    from ..rewriter.pipeline import PASSES
+
+    rows = [(name, "yes" if one.default else "no", one.description) for name, one in PASSES.items()]
+    print_table(("pass", "default", "what it does"), rows)

@@ -1,0 +1,56 @@
+"""The arguments that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..analyses.batches.limits import Resources
+
+DEFAULTS = Resources()
+
+# Paths that are stored or shown stay text, since `Path` would tidy them.
+Inputs = Annotated[
+    list[str],
+    Argument(metavar="INPUT...", help="SPIR-V, assembly or GLSL files, or folders to search."),
+]
+Database = Annotated[str, Argument(metavar="DB", help="A database that `analyze` has made.")]
+Rules = Annotated[
+    list[Path] | None, Option("--rules", metavar="FILE", help="Rules of your own. May be repeated.")
+]
+Engine = Annotated[str, Option("--engine", metavar="NAME", help="sqlite, souffle or pydatalog.")]
+
+IncludeDirs = Annotated[
+    list[str] | None, Option("-I", metavar="DIR", help="Where GLSL's #include looks.")
+]
+Defines = Annotated[
+    list[str] | None, Option("-D", metavar="NAME[=VALUE]", help="Define a macro for GLSL.")
+]
+TargetEnv = Annotated[
+    str | None,
+    Option(
+        "--target-env", metavar="ENV", help="For GLSL and assembly: vulkan1.0 to 1.3, or opengl."
+    ),
+]
+
+Jobs = Annotated[
+    int | None,
+    Option("-j", "--jobs", metavar="N", min=1, help="Worker processes. By default, one a core."),
+]
+Scheduler = Annotated[
+    str | None, Option("--scheduler", metavar="ADDRESS", help="Hand the work to a Dask cluster.")
+]
+TimeLimit = Annotated[
+    float, Option("--time-limit", metavar="SECONDS", min=0.001, max=1e6, help="For each input.")
+]
+MemoryLimit = Annotated[
+    int, Option("--memory-limit", metavar="MIB", min=64, help="For each input, in MiB.")
+]
+
+MaxRounds = Annotated[
+    int,
+    Option("--max-rounds", metavar="N", min=1, help="Stop your rules after N rounds of recursion."),
+]
+MaxRows = Annotated[
+    int, Option("--max-rows", metavar="N", min=1, help="Stop your rules after N derived rows.")
+]

@@ -1,0 +1,43 @@
+"""`shaderfacts report`."""
+
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from .output import counted, one_line
+
+
+class Format(StrEnum):
+    text = "text"
+    json = "json"
+    markdown = "markdown"
+
+
+def report(
+    before: Annotated[str, typer.Argument(metavar="BEFORE.db", help="The shaders as they were.")],
+    after: Annotated[str, typer.Argument(metavar="AFTER.db", help="The same after a change.")],
+    form: Annotated[Format, typer.Option("--format", help="How to print it.")] = Format.text,
+    fail_on_hurt: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--fail-on-hurt",
+            metavar="METRIC",
+            help="Exit with 1 if a module got worse in instructions, memory-operations, loops,"
+            " peak-components or peak-vec4-slots. May be repeated.",
+        ),
+    ] = None,
+) -> None:
+    """Compare two databases, as shader-db does."""
+    from ..analyses.report import compare, metric_name
+    from ..analyses.report_formats import as_json, as_markdown, as_text
+
+    guarded = list(map(metric_name, fail_on_hurt or ()))
+    result = compare(before, after)
+    render = {Format.text: as_text, Format.json: as_json, Format.markdown: as_markdown}[form]
+    print(*map(one_line, render(result).split("\n")), sep="\n")
+    hurt = [name for name in guarded if result.metrics[name].hurt]
+    for name in hurt:
+        print(f"{name}: {counted(result.metrics[name].hurt, 'module')} hurt", file=sys.stderr)
+    raise typer.Exit(1 if hurt else 0)

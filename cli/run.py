@@ -1,0 +1,79 @@
+"""`shaderfacts run`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..analyses.batches.limits import MOST_ROUNDS, MOST_ROWS
+from ..analyses.errors import ShaderfactsError
+from . import options
+from .output import counted, print_table
+from .progress import shown
+
+if TYPE_CHECKING:
+    from ..datalog import Profile
+
+
+def run(
+    rules: Annotated[Path, typer.Argument(metavar="RULES.dl", help="Rules in Soufflé's language.")],
+    db: Annotated[
+        str | None, typer.Option("--db", metavar="FILE", help="Read and write this database.")
+    ] = None,
+    fact_dir: Annotated[
+        Path | None, typer.Option("-F", metavar="DIR", help="Without --db: the .facts files.")
+    ] = None,
+    out_dir: Annotated[
+        Path | None, typer.Option("-D", metavar="DIR", help="Without --db: for the .csv files.")
+    ] = None,
+    engine: options.Engine = "sqlite",
+    profile: Annotated[
+        bool, typer.Option("--profile", help="Show the time and rows of each rule.")
+    ] = False,
+    forget: Annotated[
+        bool, typer.Option("--forget", help="Remove these rules and their tables from --db.")
+    ] = False,
+    max_rounds: options.MaxRounds = MOST_ROUNDS,
+    max_rows: options.MaxRows = MOST_ROWS,
+    time_limit: Annotated[
+        float | None,
+        typer.Option("--time-limit", metavar="SECONDS", min=0, help="Stop the rules after this."),
+    ] = None,
+) -> None:
+    """Run rules on a database, or on .facts files as Soufflé does."""
+    from ..analyses.run import forget_rules, run_on_files, run_rules
+    from ..datalog import Limits, Profile
+
+    if db is not None and (fact_dir or out_dir):
+        raise ShaderfactsError("use either --db, or -F and -D")
+    if forget and db is None:
+        raise ShaderfactsError("--forget needs --db")
+    if profile and engine != "sqlite":
+        raise ShaderfactsError("--profile needs the sqlite engine")
+    limits, costs = Limits(max_rounds, max_rows, time_limit), Profile() if profile else None
+    lines = []
+    with shown() as observer:
+        if db is None:
+            folders = fact_dir or Path(), out_dir or Path()
+            run_on_files(rules, *folders, engine, limits, costs, observer)
+        elif forget:
+            lines = [f"{table}: dropped" for table in forget_rules(rules, db, observer=observer)]
+        else:
+            sizes = run_rules(
+                rules, db, engine=engine, limits=limits, profile=costs, observer=observer
+            )
+            lines = [f"{table}: {counted(rows, 'row')}" for table, rows in sizes.items()]
+    for line in lines:
+        print(line)
+    if costs:
+        _print_profile(costs)
+
+
+def _print_profile(profile: Profile) -> None:
+    rows = [
+        (round(cost.seconds, 4), cost.rows, cost.runs, cost.relation, str(cost.location))
+        for cost in profile.costs()
+    ]
+    print_table(("seconds", "rows", "runs", "relation", "rule"), rows)
