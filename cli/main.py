@@ -1,5 +1,6 @@
 """The `shaderfacts` program. Each command imports what it needs when it runs, to start quickly."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -11,12 +12,14 @@ from ..datalog.errors import DatalogError
 from ..ir_export.facts import BadInput
 from .analyze import analyze
 from .export import export
-from .optimize import optimize, passes
+from .optimize import optimize
 from .output import one_line
 from .query import query
 from .relations import relations
 from .report import report
 from .run import run
+
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 app = typer.Typer(
     add_completion=False,
@@ -25,7 +28,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (analyze, query, relations, run, export, optimize, passes, report):
+for command in (analyze, query, relations, run, export, optimize, report):
     app.command()(command)
 
 
@@ -48,6 +51,13 @@ def _program(
 
 
 def main() -> None:
+    # Start-up makes many objects and no garbage, and Typer would build every command to run one.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    app.registered_commands = [
+        command
+        for command in app.registered_commands
+        if command.callback and [command.callback.__name__] == sys.argv[1:2]
+    ] or app.registered_commands
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -55,3 +65,5 @@ def main() -> None:
     except (ShaderfactsError, DatalogError, BadInput, OSError) as error:
         print(one_line(str(error)), file=sys.stderr)
         sys.exit(1 if isinstance(error, RunFailed | BadInput | OSError) else 2)
+    finally:
+        gc.freeze()  # Nor is there any use in collecting on the way out.

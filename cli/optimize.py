@@ -1,4 +1,4 @@
-"""`shaderfacts optimize` and `shaderfacts passes`."""
+"""`shaderfacts optimize`."""
 
 from enum import StrEnum
 from typing import Annotated, Any
@@ -16,6 +16,15 @@ class Target(StrEnum):
     vec4 = "vec4"
 
 
+def _list_passes(asked: bool) -> None:
+    if asked:
+        from ..rewriter.pipeline import PASSES
+
+        rows = [(name, "yes" if p.default else "no", p.description) for name, p in PASSES.items()]
+        print_table(("pass", "default", "what it does"), rows)
+        raise typer.Exit
+
+
 def optimize(
     inputs: options.Inputs,
     out: Annotated[
@@ -27,8 +36,14 @@ def optimize(
     ] = False,
     passes: Annotated[
         str | None,
-        typer.Option("--passes", metavar="A,B,...", help="Run only these; see `passes`."),
+        typer.Option("--passes", metavar="A,B,...", help="Run only these, in this order."),
     ] = None,
+    list_passes: Annotated[
+        bool,
+        typer.Option(
+            "--list-passes", callback=_list_passes, is_eager=True, help="Describe the passes."
+        ),
+    ] = False,
     target: Annotated[
         Target, typer.Option("--target", help="The registers to optimise for.")
     ] = Target.scalar,
@@ -84,11 +99,3 @@ def optimize(
     for name, count in (+written.changes).items():
         print(f"  {name}: {counted(count, 'change')}")
     raise typer.Exit(1 if written.failures else 0)
-
-
-def passes() -> None:
-    """List the passes of `optimize`."""
-    from ..rewriter.pipeline import PASSES
-
-    rows = [(name, "yes" if one.default else "no", one.description) for name, one in PASSES.items()]
-    print_table(("pass", "default", "what it does"), rows)
