@@ -32,9 +32,9 @@ if TYPE_CHECKING:
     from .proofs import Attempt as Attempt
     from .proofs import Condition as Condition
     from .proofs import Proof as Proof
-    from .proofs import Prover as Prover
     from .proofs import Query as Query
     from .proofs import parse_query as parse_query
+    from .prover import Prover as Prover
     from .pydatalog_bridge import load_predicates as load_predicates
     from .pydatalog_bridge import query_rows as query_rows
     from .runner import Limits as Limits
@@ -63,7 +63,8 @@ _EXPORTS = {
     "fact_files": ("read_facts", "write_facts"),
     "plan": ("Plan", "Table"),
     "program": ("Program", "load_program"),
-    "proofs": ("Absence", "Attempt", "Condition", "Proof", "Prover", "Query", "parse_query"),
+    "proofs": ("Absence", "Attempt", "Condition", "Proof", "Query", "parse_query"),
+    "prover": ("Prover",),
     "pydatalog_bridge": ("load_predicates", "query_rows"),
     "runner": ("Limits", "Profile", "Progress", "RuleCost"),
     "schema": ("Column", "Relation", "Row"),
