@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from .indexes import choose_indexes
-from .join_order import order_body, scans
+from .indexes import choose_indexes, narrow
+from .join_order import Scan, Step, is_loop, order_body, scans
 from .plan import Plan, RecursiveRule, Search, Statement, Stratum, Table, quote
 from .program import Program, select
 from .schema import Relation
@@ -23,17 +24,12 @@ def compile_plan(
     """
     wanted = tuple(dict.fromkeys(wanted))
     selection = select(program, wanted, given)
-    compiler = _Compiler(name_tables(program.relations))
-    strata = [compiler.stratum(names, selection.rules) for names in selection.strata]
-    numbered = {name for stratum in strata if stratum.repeated for name in stratum.relations}
-    tables = {}
-    for name in (name for stratum in strata for name in stratum.relations):
-        table, searches = compiler.tables[name], frozenset(compiler.searches[name])
-        indexes = choose_indexes(searches, len(table.columns))
-        tables[name] = table._replace(searches=searches, indexes=indexes, numbered=name in numbered)
-    derived = tuple(stratum for stratum in strata if stratum.once or stratum.repeated)
-    functions = frozenset(compiler.expressions.functions)
-    return Plan(wanted, tuple(selection.inputs), tables, derived, functions)
+    ordered = [_order_stratum(names, selection.rules) for names in selection.strata]
+    tables = _index_tables(name_tables(program.relations), ordered)
+    writer = _StatementWriter(tables)
+    strata = tuple(writer.stratum(stratum) for stratum in ordered if stratum.facts or stratum.joins)
+    functions = frozenset(writer.expressions.functions)
+    return Plan(wanted, tuple(selection.inputs), tables, strata, functions)
 
 
 def name_tables(relations: Mapping[str, Relation]) -> dict[str, Table]:
@@ -56,25 +52,77 @@ def _distinct(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(result)
 
 
-class _Compiler:
+class _Join(NamedTuple):
+    """A rule's body in order: once, or starting from each of its `recursive` atoms."""
+
+    rule: Rule
+    recursive: list[Atom]
+    orders: list[list[Step]]
+
+
+class _OrderedStratum(NamedTuple):
+    relations: Sequence[str]
+    facts: list[list[Rule]]
+    joins: list[_Join]
+
+
+def _order_stratum(names: Sequence[str], rules: Mapping[str, list[Rule]]) -> _OrderedStratum:
+    stratum = _OrderedStratum(names, [], [])
+    for name in names:
+        if facts := [rule for rule in rules[name] if not rule.body]:
+            stratum.facts.append(facts)
+        for rule in (rule for rule in rules[name] if rule.body):
+            recursive = [a for a in rule.body if isinstance(a, Atom) and a.relation in names]
+            starts: Sequence[Atom | None] = recursive or [None]
+            orders = [order_body(rule.body, free_variables(rule.head), first=a) for a in starts]
+            stratum.joins.append(_Join(rule, recursive, orders))
+    return stratum
+
+
+def _index_tables(tables: Mapping[str, Table], strata: list[_OrderedStratum]) -> dict[str, Table]:
+    """Choose the indexes, and tell each scan which of its keys they have."""
+    lookups: dict[str, list[Scan]] = defaultdict(list)
+    for steps in (steps for stratum in strata for join in stratum.joins for steps in join.orders):
+        # The outermost loop runs once, and reading a table costs less than indexing it.
+        outermost = next(filter(is_loop, steps), None)
+        for scan in scans(steps):
+            if scan is not outermost and (scan.keys or scan.ranged is not None):
+                lookups[scan.atom.relation].append(scan)
+    indexed = {}
+    for stratum in strata:
+        numbered = any(join.recursive for join in stratum.joins)
+        for name in stratum.relations:
+            table = tables[name]
+            wishes = [_wish(scan, table.relation) for scan in lookups[name]]
+            indexes = choose_indexes(wishes, len(table.columns))
+            searches = [narrow(wish, indexes) for wish in wishes]
+            for scan, search in zip(lookups[name], searches, strict=True):
+                scan.filters = frozenset(scan.keys) - search.keys
+            indexed[name] = table._replace(
+                searches=frozenset(searches), indexes=indexes, numbered=numbered
+            )
+    return indexed
+
+
+def _wish(scan: Scan, relation: Relation) -> Search:
+    keys = frozenset(scan.keys)
+    if scan.ranged is not None:
+        return Search(keys, scan.ranged)
+    if 0 in keys and "btree" in relation.qualifiers:
+        return Search(keys, optional=keys - {0})
+    return Search(keys, optional=scan.constants if scan.constants < keys else frozenset())
+
+
+class _StatementWriter:
     def __init__(self, tables: Mapping[str, Table]) -> None:
         self.tables = tables
         self.expressions = Expressions()
-        self.searches: dict[str, set[Search]] = defaultdict(set)
 
-    def stratum(self, names: Sequence[str], rules: Mapping[str, list[Rule]]) -> Stratum:
-        once: list[Statement] = []
-        repeated: list[RecursiveRule] = []
-        for name in names:
-            if facts := [rule for rule in rules[name] if not rule.body]:
-                once.append(self._facts(facts))
-            for rule in rules[name]:
-                recursive = [a for a in rule.body if isinstance(a, Atom) and a.relation in names]
-                if recursive:
-                    repeated.append(self._recursive_rule(rule, recursive))
-                elif rule.body:
-                    once.append(self._statement(rule, {}, None))
-        return Stratum(tuple(names), tuple(once), tuple(repeated))
+    def stratum(self, stratum: _OrderedStratum) -> Stratum:
+        once = [self._facts(facts) for facts in stratum.facts]
+        once += [self._statement(j.rule, j.orders[0]) for j in stratum.joins if not j.recursive]
+        repeated = [self._recursive_rule(join) for join in stratum.joins if join.recursive]
+        return Stratum(tuple(stratum.relations), tuple(once), tuple(repeated))
 
     def _insert(self, rule: Rule, rows: str) -> Statement:
         name = rule.head.relation
@@ -89,21 +137,23 @@ class _Compiler:
         )
         return self._insert(facts[0], f"VALUES ({'), ('.join(rows)})")
 
-    def _recursive_rule(self, rule: Rule, recursive: Sequence[Atom]) -> RecursiveRule:
+    def _recursive_rule(self, join: _Join) -> RecursiveRule:
         statements = []
-        for delta in recursive:
+        for delta, steps in zip(join.recursive, join.orders, strict=True):
             row_tests = {
                 atom: f"{'>' if atom is delta else '<='} ?{number}"
-                for number, atom in enumerate(recursive, 1)
+                for number, atom in enumerate(join.recursive, 1)
             }
-            statements.append(self._statement(rule, row_tests, delta))
-        return RecursiveRule(tuple(atom.relation for atom in recursive), tuple(statements))
+            statements.append(self._statement(join.rule, steps, row_tests, delta))
+        return RecursiveRule(tuple(atom.relation for atom in join.recursive), tuple(statements))
 
-    def _statement(self, rule: Rule, row_tests: dict[Atom, str], delta: Atom | None) -> Statement:
-        steps = order_body(rule.body, free_variables(rule.head), first=delta)
-        for scan in scans(steps):
-            if scan.atom is not delta and (scan.keys or scan.ranged is not None):
-                self.searches[scan.atom.relation].add(Search(frozenset(scan.keys), scan.ranged))
+    def _statement(
+        self,
+        rule: Rule,
+        steps: Sequence[Step],
+        row_tests: Mapping[Atom, str] | None = None,
+        delta: Atom | None = None,
+    ) -> Statement:
         writer = QueryWriter(self.tables, self.expressions, row_tests, delta)
         query = writer.select(steps, rule.head.arguments, {})
         return self._insert(rule, query if free_variables(rule.head) else f"{query} LIMIT 1")

@@ -33,6 +33,10 @@ class Scan:
     keys: tuple[int, ...]
     ranged: int | None = None
     bounds: tuple[Comparison, ...] = ()
+    #: The keys that are the same for every match.
+    constants: frozenset[int] = frozenset()
+    #: The keys that no index has, and which are tested row by row.
+    filters: frozenset[int] = frozenset()
 
 
 @dataclass
@@ -77,6 +81,10 @@ def order_body(
 ) -> list[Step]:
     """Steps that find every combination of the `needed` variables, starting at `first` if given."""
     return _Orderer(body, needed, bound).run(first)
+
+
+def is_loop(step: Step) -> bool:
+    return isinstance(step, Scan) or (isinstance(step, Bind) and is_range(step.term))
 
 
 def step_variables(step: Step) -> set[str]:
@@ -277,6 +285,7 @@ class _Orderer:
                 scan = Scan(atom, keys, column, tuple(bounds.values()))
                 for literal in bounds:
                     del self._waiting[literal]
+        scan.constants = frozenset(i for i, t in columns if free_variables(t) <= self._constants)
         self._sorted_by = None
         self._steps.append(scan)
         self._bound |= free_variables(atom)

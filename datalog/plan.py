@@ -1,5 +1,6 @@
 """A compiled program as plain data: tables, and the SQL that fills them."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from .errors import Location
@@ -17,11 +18,17 @@ class Search(NamedTuple):
 
     keys: frozenset[int]
     ranged: int | None = None
+    #: The keys that narrow the search too little to be worth an index of their own.
+    optional: frozenset[int] = frozenset()
 
     def is_served_by(self, index: tuple[int, ...]) -> bool:
-        size = len(self.keys)
-        has_range = self.ranged is None or index[size : size + 1] == (self.ranged,)
-        return has_range and self.keys == frozenset(index[:size])
+        usable = self.keys_in(index)
+        has_range = self.ranged is None or index[len(usable) :][:1] == (self.ranged,)
+        return has_range and self.keys - self.optional <= usable
+
+    def keys_in(self, index: tuple[int, ...]) -> frozenset[int]:
+        """The keys that `index` starts with."""
+        return frozenset(takewhile(self.keys.__contains__, index))
 
 
 class Table(NamedTuple):

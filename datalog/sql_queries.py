@@ -7,7 +7,7 @@ into stages wherever a value is computed: each is a subquery that hands its rows
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
-from .join_order import Bind, Exists, Fold, Scan, Step, Test, step_variables
+from .join_order import Bind, Exists, Fold, Scan, Step, Test, is_loop, step_variables
 from .lowering import is_range, may_fail
 from .plan import Table, quote
 from .sql_expressions import Expressions
@@ -16,6 +16,8 @@ from .syntax import Atom, Call, Constant, Term, Variable, free_variables
 # SQLite neither merges such a subquery into its user nor stores it: it runs as a coroutine.
 _KEEP_APART = "LIMIT -1 OFFSET 0"
 _MAX_JOINED = 60
+# Holds for every integer, and leads SQLite to an index that starts with the column.
+_ALWAYS = ">= -9223372036854775807 - 1"
 
 
 class QueryWriter:
@@ -69,8 +71,7 @@ class _Select:
             elif isinstance(step, Test):
                 self._conditions.append(self._expressions.comparison(step.comparison, self._values))
             elif isinstance(step, Exists):
-                query = self._writer.select(step.steps, (), self._values)
-                self._conditions.append(f"{'NOT ' * step.negated}EXISTS ({query})")
+                self._conditions.append(self._exists(step))
             else:
                 self._define(step, needed, steps[position + 1 :], results)
             if len(self._sources) >= _MAX_JOINED:
@@ -97,12 +98,27 @@ class _Select:
         self._values = {**self._outer, **{name: f"{stage}.v{i}" for i, name in enumerate(carried)}}
         self._sources, self._conditions = [stage], []
 
+    def _exists(self, test: Exists) -> str:
+        scan = test.steps[0] if len(test.steps) == 1 else None
+        if not isinstance(scan, Scan) or not _is_plain(scan) or scan.atom in self._writer.row_tests:
+            query = self._writer.select(test.steps, (), self._values)
+            return f"{'NOT ' * test.negated}EXISTS ({query})"
+        # EXISTS opens its table anew for each row, and IN does not. Under CASE, IN neither looks
+        # for NULLs nor takes part in the choice of an index.
+        table, terms = self._writer.tables[scan.atom.relation], scan.atom.arguments
+        keys = ", ".join(self._expressions.term(terms[i], self._values) for i in scan.keys)
+        columns = ", ".join(quote(table.columns[i]) for i in scan.keys)
+        found = f"({keys}) IN (SELECT {columns} FROM {quote(table.name)})"
+        return f"CASE WHEN {found} THEN {int(not test.negated)} ELSE {int(test.negated)} END"
+
     def _scan(self, scan: Scan) -> None:
         atom, writer = scan.atom, self._writer
         table = writer.tables[atom.relation]
         alias = f"t{next(writer.numbers)}"
         is_delta = atom is writer.delta
         self._sources.append(f"{quote(table.name)} {alias}{' NOT INDEXED' * is_delta}")
+        if not (is_delta or scan.keys or scan.ranged is not None) and len(table.indexes) > 1:
+            self._read_in_key_order(table, alias)
         if atom in writer.row_tests:
             self._conditions.append(
                 f"{'+' * (not is_delta)}{alias}._rowid_ {writer.row_tests[atom]}"
@@ -110,7 +126,8 @@ class _Select:
         for position, term in enumerate(atom.arguments):
             column = f"{alias}.{quote(table.columns[position])}"
             if position in scan.keys:
-                self._conditions.append(f"{column} = +{self._expressions.term(term, self._values)}")
+                key = self._expressions.term(term, self._values)
+                self._conditions.append(f"{'+' * (position in scan.filters)}{column} = +{key}")
                 continue
             assert isinstance(term, Variable)
             if term.name in self._values:
@@ -121,6 +138,12 @@ class _Select:
             column = self._expressions.term(bound.left, self._values)
             limit = self._expressions.term(bound.right, self._values)
             self._conditions.append(f"{column} {bound.operator} +{limit}")
+
+    def _read_in_key_order(self, table: Table, alias: str) -> None:
+        """What is read in order tends to be looked up and written in order, too."""
+        first = table.indexes[0][0]
+        if table.relation.columns[first].primitive == "number":
+            self._conditions.append(f"{alias}.{quote(table.columns[first])} {_ALWAYS}")
 
     def _define(
         self, step: Bind | Fold, needed: set[str], rest: Sequence[Step], results: Sequence[Term]
@@ -172,14 +195,17 @@ class _Select:
         return f"(SELECT {value} FROM ({matches}))"
 
 
+def _is_plain(scan: Scan) -> bool:
+    """Whether an index alone tells if `scan` has a match."""
+    others = [term for i, term in enumerate(scan.atom.arguments) if i not in scan.keys]
+    has_repeats = len(free_variables(*others)) < len(others)
+    return bool(scan.keys) and not (scan.bounds or scan.filters or has_repeats)
+
+
 def _may_repeat(fold: Fold) -> bool:
     """Whether two matches can differ only in variables that are not counted."""
     known = fold.aggregate.outer | fold.aggregate.counted
-    return any(
-        not step_variables(step) <= known
-        for step in fold.steps
-        if isinstance(step, Scan) or (isinstance(step, Bind) and is_range(step.term))
-    )
+    return any(not step_variables(step) <= known for step in filter(is_loop, fold.steps))
 
 
 def _is_sorted_by(steps: Sequence[Step], target: Term) -> bool:

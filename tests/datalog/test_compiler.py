@@ -38,6 +38,7 @@ def instructions(text, size):
         "r(y, k) :- a(x, y), b(x, k), k > y, y + 2 >= k.",
         "r(x, y) :- a(x, y), b(x, k), k > y.",
         "r(x, y) :- a(x, y), b(x, k), c(k, _).",
+        "r(x, y) :- a(x, y), !c(x, y), b(x, y).",
         "r(y, z) :- a(_, y), c(k, z), k = j + 1, j = y * 1.",
         "r(y, w) :- a(_, y), b(w, z), c(y, z).",
         ".decl less(x: number, y: number) inline  less(x, y) :- a(_, x), a(_, y), x < y. "
@@ -83,6 +84,25 @@ def test_only_what_is_wanted_is_compiled():
 )
 def test_index_choice(searches, indexes):
     assert list(choose_indexes([Search(frozenset(k), r) for k, r in searches], 3)) == indexes
+
+
+@pytest.mark.parametrize(
+    ("hint", "body", "count"),
+    [
+        ("", "t(x, y, 1)", 1),
+        ("", "a(x, _), t(x, y, 1)", 1),
+        ("", "a(x, y), t(x, _, y)", 2),
+        ("btree", "a(x, y), t(x, _, y)", 1),
+        ("btree", "a(y, _), t(x, _, y)", 2),
+        ("", "y = range(0, 9), t(x, _, y)", 2),
+    ],
+)
+def test_an_index_is_made_only_where_it_pays(hint, body, count):
+    program = load(
+        f".decl t(x: number, y: number, z: number) {hint}  .input t  r(x, y) :- {body}. "
+        "r(x, z) :- a(x, y), t(x, y, z), t(y, _, _)."
+    )
+    assert len(compile_plan(program, ["r"]).tables["t"].indexes) == count
 
 
 def test_strata_of_a_long_chain_and_a_cycle():
