@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .analyses.sources import Flags
     from .analyses.tables import load_predicates, open_database, read_relation, save_table
     from .datalog.errors import DatalogError
-    from .datalog.runner import Limits
+    from .datalog.runner import Limits, Profile
     from .ir_export.facts import BadInput
     from .rewriter.files import optimize
     from .rewriter.registry import rewrite
@@ -27,6 +27,7 @@ __all__ = [
     "Flags",
     "Limits",
     "Observer",
+    "Profile",
     "Resources",
     "RunFailed",
     "ShaderfactsError",
@@ -50,7 +51,7 @@ _HOMES = {
     "analyses.sources": ("Flags",),
     "analyses.tables": ("load_predicates", "open_database", "read_relation", "save_table"),
     "datalog.errors": ("DatalogError",),
-    "datalog.runner": ("Limits",),
+    "datalog.runner": ("Limits", "Profile"),
     "ir_export.facts": ("BadInput",),
     "rewriter.files": ("optimize",),
     "rewriter.registry": ("rewrite",),

@@ -81,7 +81,6 @@ def analyze(
         summary.pruned = store.prune() if prune else 0
         store.sweep()
         update.left_by_earlier_release()
-        store.close()
         tables.refresh(own_rules)
         summary.tables = tables.sizes
     return summary

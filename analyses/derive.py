@@ -63,7 +63,13 @@ def derive_batch(stored: tuple[str, ...], engine: str, jobs: list[Job]) -> list[
 
 @cache
 def _evaluator(stored: tuple[str, ...]) -> Evaluator:
-    return Evaluator(library_plan(stored))
+    """Made once: a change of schema would have SQLite prepare every rule again."""
+    evaluator = Evaluator(library_plan(stored))
+    evaluator.connection.execute("ATTACH ':memory:' AS result")
+    for name in stored:
+        relation = evaluator.plan.tables[name].relation
+        evaluator.connection.execute(table_of(relation).create_table("result"))
+    return evaluator
 
 
 def _in_sqlite(stored: tuple[str, ...], facts: Facts) -> bytes:
@@ -71,14 +77,11 @@ def _in_sqlite(stored: tuple[str, ...], facts: Facts) -> bytes:
     evaluator.run(facts)
     facts.clear()
     connection = evaluator.connection
-    connection.execute("ATTACH ':memory:' AS result")
     for name in stored:
-        table = evaluator.plan.tables[name]
-        connection.execute(table_of(table.relation).create_table("result"))
-        connection.execute(f"INSERT INTO result.{quote(name)} SELECT * FROM {quote(table.name)}")
-    image = connection.serialize(name="result")
-    connection.execute("DETACH result")
-    return image
+        source = quote(evaluator.plan.tables[name].name)
+        connection.execute(f"DELETE FROM result.{quote(name)}")
+        connection.execute(f"INSERT INTO result.{quote(name)} SELECT * FROM main.{source}")
+    return connection.serialize(name="result")
 
 
 def _in(engine: str, stored: tuple[str, ...], facts: Facts) -> bytes:

@@ -8,10 +8,10 @@ from ..datalog.errors import Location
 from ..datalog.plan import quote
 from ..datalog.schema import Column, Relation
 from . import library
-from .database import schema
-from .database.connection import open_for_reading
-from .errors import RunFailed, ShaderfactsError
+from .errors import RunFailed
 from .inputs import StrPath
+from .observer import Observer
+from .upgrade import open_current
 
 DECLARATIONS = "shaderfacts.dl"
 _MODULES = Relation(
@@ -22,13 +22,11 @@ _MODULES = Relation(
 )
 
 
-def export_facts(db: StrPath, folder: Path) -> int:
+def export_facts(db: StrPath, folder: Path, observer: Observer) -> int:
     """A file for each stored relation, and one of rules that declares them; returns how many."""
     relations = [*library.stored_relations().values(), _MODULES]
     lines = [".once", *library.type_declarations()]
-    with closing(open_for_reading(db)) as connection:
-        if not schema.is_current(connection):
-            raise ShaderfactsError(f"{db}: it is from another release; analyse into it again")
+    with closing(open_current(db, observer)) as connection:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             connection.execute("BEGIN")  # All the files show one moment.

@@ -4,14 +4,13 @@ It needs its suffix in `inputs.KINDS`, a branch of `_split` and a branch of `exp
 """
 
 import hashlib
-import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from ..ir_export.facts import BadInput, Export
 from .batches.limits import Stopped
 from .batches.pool import Item, Pool
-from .inputs import Input
+from .inputs import Input, as_text
 from .sources import Flags, Source, read_source, weight
 
 
@@ -50,7 +49,19 @@ def export(code: Code, module: int) -> Export:
     from ..ir_export.spirv import export_spirv
 
     assembly = None if code.path is None or code.text is None else (code.path, code.text)
-    return export_spirv(code.data, module, assembly)
+    try:
+        return export_spirv(code.data, module, assembly)
+    except BadInput as error:
+        raise in_source(error, code) from None
+
+
+def in_source(error: BadInput, code: Code) -> BadInput:
+    """An error in a SPIR-V module, at its place in the assembly that the module was made from."""
+    if code.text is None:
+        return error
+    from ..ir_export.spirv.tools import in_assembly
+
+    return in_assembly(error, code.data, code.text)
 
 
 def _split(source: Source) -> list[Part]:
@@ -61,6 +72,8 @@ def _split(source: Source) -> list[Part]:
 
     if not source.content.strip():
         raise BadInput("the file is empty")
+    if (zero := source.content.rstrip(b"\0").find(0)) >= 0:
+        raise BadInput(f"not text in UTF-8: byte {zero} is zero")
     flags = source.flags
     if source.kind == "assembly":
         text = source.content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
@@ -71,7 +84,7 @@ def _split(source: Source) -> list[Part]:
         source.name,
         source.folder,
         dict(source.headers),
-        list(map(os.fspath, flags.include_dirs)),
+        as_text(flags.include_dirs),
         flags.defines,
         flags.target_env,
     )

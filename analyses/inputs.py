@@ -38,10 +38,14 @@ def printable(path: str) -> str:
     return os.fsencode(path).decode(errors="backslashreplace")
 
 
+def as_text(paths: Iterable[StrPath]) -> list[str]:
+    return [os.fspath(path) for path in paths]
+
+
 def find_inputs(arguments: Iterable[StrPath]) -> list[Input]:
     """Each file once, sorted by path."""
     found: dict[str, Input] = {}
-    for argument in map(os.fspath, arguments):
+    for argument in as_text(arguments):
         if os.path.isdir(argument):
             inputs = list(_search(argument))
         else:
@@ -52,7 +56,7 @@ def find_inputs(arguments: Iterable[StrPath]) -> list[Input]:
 
 
 def no_inputs(arguments: Iterable[StrPath]) -> ShaderfactsError:
-    places = ", ".join(map(os.fspath, arguments)) or "the arguments"
+    places = ", ".join(as_text(arguments)) or "the arguments"
     suffixes = " ".join(suffix for suffix in KINDS if not suffix.endswith(".glsl"))
     return ShaderfactsError(f"no shaders in {places}; the known suffixes are {suffixes}")
 

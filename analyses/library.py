@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -47,10 +48,7 @@ def signature(relation: Relation) -> str:
 
 
 def type_declarations() -> list[str]:
-    return [
-        f".type {type_.name} {'<:' if type_.is_subtype else '='} {' | '.join(type_.members)}"
-        for type_ in program().types
-    ]
+    return re.findall(r"(?m)^\.type .*", "\n".join(program().sources.values()))
 
 
 def declarations() -> str:

@@ -1,4 +1,4 @@
-"""Answers one SQL statement, and never changes the database."""
+"""Answers one SQL statement, which cannot change the database."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -7,17 +7,21 @@ from difflib import get_close_matches
 from typing import Any
 
 from . import library
+from .database import schema
 from .database.connection import open_for_reading
 from .errors import ShaderfactsError
 from .inputs import StrPath
+from .observer import Observer
 
 _INSTRUCTIONS_PER_CHECK = 100_000
 
 
 @contextmanager
-def query(db: StrPath, sql: str) -> Iterator[tuple[list[str], Iterator[tuple[Any, ...]]]]:
+def query(
+    db: StrPath, sql: str, observer: Observer
+) -> Iterator[tuple[list[str], Iterator[tuple[Any, ...]]]]:
     """Inside the `with`, the names of the columns, and the rows as they are found."""
-    with closing(open_for_reading(db)) as connection:
+    with closing(_open(db, sql, observer)) as connection:
         connection.execute("PRAGMA query_only = ON")
         # Python notices Ctrl-C only while it runs.
         connection.set_progress_handler(lambda: None, _INSTRUCTIONS_PER_CHECK)
@@ -28,6 +32,23 @@ def query(db: StrPath, sql: str) -> Iterator[tuple[list[str], Iterator[tuple[Any
             if str(error) == "interrupted":
                 raise KeyboardInterrupt from None
             raise ShaderfactsError(f"{db}: {error}{_advice(connection, str(error))}") from None
+
+
+def _open(db: StrPath, sql: str, observer: Observer) -> sqlite3.Connection:
+    """Another release's rows are read as they stand, unless `sql` asks for what they lack."""
+    connection = open_for_reading(db)
+    if schema.is_derived(connection):
+        return connection
+    try:
+        connection.execute(f"EXPLAIN {sql}")
+    except (sqlite3.Error, UnicodeEncodeError) as error:
+        if str(error).startswith("no such "):
+            from .upgrade import open_current
+
+            connection.close()
+            return open_current(db, observer)
+    observer.message(f"{db}: it is from another release; `analyze` brings it up to date")
+    return connection
 
 
 def _advice(connection: sqlite3.Connection, error: str) -> str:

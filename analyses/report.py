@@ -1,12 +1,14 @@
 """Compares two databases module by module, as shader-db's report does."""
 
-import sqlite3
+import os
+from collections import Counter
 from contextlib import closing
 from typing import NamedTuple
 
-from .database.connection import open_for_reading
 from .errors import ShaderfactsError
 from .inputs import StrPath
+from .observer import Observer
+from .upgrade import open_current
 
 _IN_MODULE = "BETWEEN modules.id AND modules.last_id"
 #: Each is SQL for one row of `modules`. Less is better in all.
@@ -64,20 +66,15 @@ def metric_name(given: str) -> str:
     return name
 
 
-def compare(before_db: StrPath, after_db: StrPath) -> Report:
+def compare(before_db: StrPath, after_db: StrPath, observer: Observer) -> Report:
     """Modules are paired by their path below the analysed folder."""
-    before, after = _figures(before_db), _figures(after_db)
+    before, after = _figures(before_db, observer), _figures(after_db, observer)
     # `optimize` writes the result for `blur.frag` to `blur.frag.spv`.
     for name in before.keys() - after.keys():
         if f"{name}.spv" in after and f"{name}.spv" not in before:
             after[name] = after.pop(f"{name}.spv")
     shared = sorted(before.keys() & after.keys())
     pairs = {name: (old, new) for name in shared if (old := before[name]) and (new := after[name])}
-    if not pairs:
-        raise ShaderfactsError(
-            f"{before_db} and {after_db} have no analysed module in common;"
-            " modules are paired by their path below the folder that `analyze` was given"
-        )
     metrics = {
         metric: _metric({name: Change(old[i], new[i]) for name, (old, new) in pairs.items()})
         for i, metric in enumerate(METRICS)
@@ -106,20 +103,24 @@ def _metric(changes: dict[str, Change]) -> Metric:
     return Metric(total(list(changes.values())), total(affected), helped, len(hurt), worst)
 
 
-def _figures(db: StrPath) -> _Figures:
+def _figures(db: StrPath, observer: Observer) -> _Figures:
     sql = f"SELECT relative_path, module, status, {', '.join(METRICS.values())} FROM modules"
-    with closing(open_for_reading(db)) as connection:
-        try:
-            rows = connection.execute(sql).fetchall()
-        except sqlite3.Error as error:
-            raise ShaderfactsError(f"{db}: {error}; analyse into it again") from None
-    figures: _Figures = {}
-    modules: dict[str, str] = {}
-    for relative, module, status, *values in rows:
-        if (other := modules.setdefault(relative, module)) != module:
-            raise ShaderfactsError(
-                f"{db}: {other} and {module} would both be paired as {relative};"
-                " analyse a folder that holds them both"
-            )
-        figures[relative] = tuple(values) if status == "ok" else None
-    return figures
+    with closing(open_current(db, observer)) as connection:
+        rows = connection.execute(sql).fetchall()
+    names = _told_apart({module: relative for relative, module, *_ in rows})
+    return {
+        names[module]: tuple(values) if status == "ok" else None
+        for _, module, status, *values in rows
+    }
+
+
+def _told_apart(names: dict[str, str]) -> dict[str, str]:
+    """Modules that have the same path below two folders take in more of their own paths."""
+    while True:
+        counts = Counter(names.values())
+        same = [module for module, name in names.items() if counts[name] > 1 and name != module]
+        if not same:
+            return names
+        for module in same:
+            steps = names[module].count(os.sep) + 2
+            names[module] = os.sep.join(module.split(os.sep)[-steps:])

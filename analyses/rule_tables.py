@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..datalog.errors import DatalogError, RuleError
 from ..datalog.plan import quote
+from . import library
 from .database import schema
 from .errors import ShaderfactsError
 from .rule_files import unpacked
@@ -29,32 +30,25 @@ class RuleTables:
         """Refuse outputs that are another's. Returns the vanished files whose tables they take."""
         return self._check_names(self._name_of(rules), rules)
 
-    def run(self, rules: UserRules) -> None:
-        self._run(self._name_of(rules), rules, json.dumps(rules.sources))
+    def refresh(self, given: list[UserRules], force: bool = False) -> None:
+        """Run what is new, edited or out of date: stored rules in their order, then new ones.
 
-    def refresh(self, given: list[UserRules]) -> None:
-        """Run what is new, edited or out of date: stored rules in their order, then new ones."""
+        Stored rules that no longer run are reported, and hold up nothing else.
+        """
         new = {self._name_of(rules): rules for rules in given}
         replaced = {vanished for rules in given for vanished in self.check_names(rules)}
         stored = "SELECT name, sources, is_current FROM shaderfacts_rules ORDER BY position"
-        broken = None
         for name, sources, is_current in self._connection.execute(stored).fetchall():
-            if edited := new.pop(name, None):
-                if is_current and json.dumps(edited.sources) == sources and self._is_whole(edited):
-                    self._count(edited)
+            if rules := new.pop(name, None):
+                is_same = is_current and json.dumps(rules.sources) == sources
+                if is_same and self._still_holds(rules) and not force:
+                    self._count(rules)
                 else:
-                    self.run(edited)
+                    self._run(name, rules, json.dumps(rules.sources))
             elif not is_current and name not in replaced:
-                try:
-                    with unpacked(json.loads(sources)) as copy:
-                        self._run(name, load_rules(copy), sources)
-                except DatalogError as error:
-                    advice = "these stored rules are out of date; run them again, or --forget them"
-                    broken = broken or type(error)(f"{error.message} ({advice})", error.location)
-        for rules in new.values():
-            self.run(rules)
-        if broken:
-            raise broken
+                self._run_stored(name, sources)
+        for name, rules in new.items():
+            self._run(name, rules, json.dumps(rules.sources))
 
     def forget(self, path: Path) -> list[str]:
         """Drop the file's rules and tables; return the names of those."""
@@ -71,9 +65,11 @@ class RuleTables:
     def _name_of(self, rules: UserRules) -> str:
         return self._name(Path(next(iter(rules.sources))))
 
-    def _is_whole(self, rules: UserRules) -> bool:
+    def _still_holds(self, rules: UserRules) -> bool:
         present = schema.owned(self._connection, _OWNER + self._name_of(rules))
-        return present.keys() == set(rules.plan.wanted)
+        # A table that is not ours may have changed without our knowing.
+        reads_other_tables = not library.public_relations().keys() >= set(rules.plan.inputs)
+        return present.keys() == set(rules.plan.wanted) and not reads_other_tables
 
     def _check_names(self, name: str, rules: UserRules) -> list[str]:
         vanished, seen = [], set()
@@ -96,6 +92,14 @@ class RuleTables:
                 raise RuleError(f"the name `{output}` is taken by {whose}; choose another", at)
             seen.add(output.lower())
         return list(dict.fromkeys(vanished))
+
+    def _run_stored(self, name: str, sources: str) -> None:
+        try:
+            with unpacked(json.loads(sources)) as copy:
+                self._run(name, load_rules(copy), sources)
+        except DatalogError as error:
+            advice = f"so the tables of {name} are out of date; run it again, or --forget it"
+            self._settings.observer.message(f"warning: {error}; {advice}")
 
     def _run(self, name: str, rules: UserRules, sources: str) -> None:
         connection = self._connection

@@ -1,20 +1,17 @@
 """Runs a user's rules on a database that is already there, or on files of facts."""
 
-import sqlite3
-from contextlib import closing
+import re
 from pathlib import Path
 
 from .. import datalog
+from ..datalog.errors import RuleError
 from ..datalog.runner import Limits, Profile
-from .batches.limits import Resources
-from .batches.pool import Pool
-from .database.connection import open_for_writing
-from .database.store import Store
+from . import library
 from .derive import check_engine
 from .inputs import StrPath
 from .observer import Observer
 from .rule_tables import RuleTables
-from .update import Update
+from .upgrade import opened_whole
 from .user_rules import DEFAULT_LIMITS, Settings, load_rules
 
 
@@ -34,11 +31,10 @@ def run_rules(
     observer = observer or Observer()
     check_engine(engine, observer)
     loaded = load_rules(Path(rules))
-    with open_for_writing(db, observer) as connection:
-        _finish_earlier_work(connection, observer)
+    with opened_whole(db, observer) as connection:
         tables = RuleTables(connection, Path(db), Settings(observer, engine, limits, profile))
-        tables.run(loaded)
-        return tables.sizes
+        tables.refresh([loaded], force=True)
+        return {name: tables.sizes[name] for name in loaded.plan.wanted}
 
 
 def run_on_files(
@@ -52,7 +48,14 @@ def run_on_files(
 ) -> None:
     """As Soufflé would: no shader is involved, and no relation of ours is in scope."""
     check_engine(engine, observer)
-    program = datalog.load_program([rules], include_dirs=[fact_dir])
+    try:
+        program = datalog.load_program([rules], include_dirs=[fact_dir])
+    except RuleError as error:
+        unknown = re.match(r"unknown relation `(\w+)`", error.message)
+        if unknown and unknown[1] in library.public_relations():
+            message = f"{unknown[0]}; the library's relations are in scope only with --db"
+            raise RuleError(message, error.location) from None
+        raise
     datalog.run_files(
         program,
         fact_dir,
@@ -67,15 +70,5 @@ def run_on_files(
 def forget_rules(rules: StrPath, db: StrPath, *, observer: Observer | None = None) -> list[str]:
     """Remove the file's rules and their tables from the database; return the tables' names."""
     observer = observer or Observer()
-    with open_for_writing(db, observer) as connection:
-        _finish_earlier_work(connection, observer)
+    with opened_whole(db, observer) as connection:
         return RuleTables(connection, Path(db), Settings(observer)).forget(Path(rules))
-
-
-def _finish_earlier_work(connection: sqlite3.Connection, observer: Observer) -> None:
-    """A killed run may have left replaced modules, and another release left no rows at all."""
-    resources, store = Resources(), Store(connection)
-    store.sweep()
-    with closing(Pool(resources, store.waiting_bytes(), observer)) as pool:
-        Update(store, pool, "sqlite", resources, observer).left_by_earlier_release()
-    store.close()

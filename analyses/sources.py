@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..ir_export.facts import MOST_BYTES, BadInput
 from .errors import ShaderfactsError
-from .inputs import GLSL_STAGES, Input, StrPath, printable
+from .inputs import GLSL_STAGES, Input, StrPath, as_text, printable
 
 TARGET_ENVS = ("vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3", "opengl")
 _INCLUDE = re.compile(rb'#[^\n]{0,80}?include\b[^\n"<]{0,80}["<]([^">\n\0]+)[">]')
@@ -63,7 +63,7 @@ def read_source(input_: Input, flags: Flags) -> Source:
         return Source("assembly", input_.name, content, Flags(target_env=flags.target_env))
     if input_.kind not in GLSL_STAGES:
         return Source(input_.kind or "spirv", input_.name, content)
-    folder, given = os.path.dirname(input_.path), list(map(os.fspath, flags.include_dirs))
+    folder, given = os.path.dirname(input_.path), as_text(flags.include_dirs)
     headers = tuple(sorted(_headers(content, [folder, *given]).items()))
     flags = flags._replace(include_dirs=tuple(map(os.path.abspath, given)))
     return Source(input_.kind, input_.name, content, flags, os.path.abspath(folder), headers)

@@ -13,10 +13,10 @@ from ..datalog.plan import quote
 from ..datalog.schema import Column, Relation, Row
 from . import library
 from .database import schema
-from .database.connection import open_for_reading
 from .errors import ShaderfactsError
 from .inputs import StrPath
 from .observer import Observer
+from .upgrade import open_current
 from .user_rules import Settings, on_demand
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def open_database(path: StrPath) -> Database:
     """A database that `analyze` has made, as sqlite-utils has it."""
     from sqlite_utils import Database
 
-    connection = open_for_reading(path)
+    connection = open_current(path)
     connection.isolation_level = "DEFERRED"
     return Database(connection)
 
@@ -69,8 +69,6 @@ def save_table(db: Database, name: str, columns: Sequence[str], rows: Iterable[R
 
 def _read(connection: sqlite3.Connection, name: str) -> tuple[Relation, list[Row]]:
     if relation := library.public_relations().get(name):
-        if not schema.is_current(connection):
-            raise ShaderfactsError("the database is from another release; analyse into it again")
         connection.commit()
         with on_demand(connection, [name], Settings(Observer())):
             return relation, read_rows(connection, schema.table_of(relation))

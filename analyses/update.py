@@ -63,7 +63,9 @@ class Update:
 
     def left_by_earlier_release(self) -> None:
         if waiting := self._store.waiting():
-            self._observer.message(f"deriving {len(waiting):,} stored modules again: new rules")
+            self._observer.message(
+                f"deriving {len(waiting):,} stored modules again for this release"
+            )
             self._observer.start(len(waiting))
             jobs = (Job(id_, self._store.code(id_)) for id_ in waiting)
             for batch in self._run(self._item(_Step(job)) for job in jobs):
@@ -108,7 +110,8 @@ class Update:
 
     def _run(self, items: Iterable[Item[_Step, Job]]) -> Iterator[list[_Outcome]]:
         for batch in self._pool.map(partial(derive_batch, self._stored, self._engine), items):
-            for rows, outcomes in _by_rows(batch):
+            changes = [(step, result) for step, result in batch if step.job or step.members]
+            for rows, outcomes in _by_rows(changes) if changes else ():
                 with self._store.adding(rows):
                     for step, result in outcomes:
                         self._put(step, result)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from . import options
+from .progress import shown
 
 
 def export(
@@ -15,4 +16,6 @@ def export(
     """Write the stored relations as Soufflé's .facts files."""
     from ..analyses.fact_export import DECLARATIONS, export_facts
 
-    print(f"{out}: {export_facts(db, out)} relations, declared in {DECLARATIONS}")
+    with shown() as observer:
+        count = export_facts(db, out, observer)
+    print(f"{out}: {count} relations, declared in {DECLARATIONS}")

@@ -3,6 +3,7 @@
 import gc
 import io
 import sys
+from copy import copy
 from typing import Annotated
 
 import typer
@@ -53,7 +54,8 @@ def _program(
 def main() -> None:
     # Start-up makes many objects and no garbage, and Typer would build every command to run one.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    app.registered_commands = [
+    program = copy(app)
+    program.registered_commands = [
         command
         for command in app.registered_commands
         if command.callback and [command.callback.__name__] == sys.argv[1:2]
@@ -61,7 +63,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="shaderfacts")
+        program(prog_name="shaderfacts")
     except (ShaderfactsError, DatalogError, BadInput, OSError) as error:
         print(one_line(str(error)), file=sys.stderr)
         sys.exit(1 if isinstance(error, RunFailed | BadInput | OSError) else 2)

@@ -7,6 +7,7 @@ import typer
 
 from . import options
 from .output import print_csv, print_json, print_table
+from .progress import Log
 
 
 class Format(StrEnum):
@@ -26,5 +27,5 @@ def query(
     """Answer a question in SQL."""
     from ..analyses.query import query
 
-    with query(db, sql) as (columns, rows):
+    with query(db, sql, Log()) as (columns, rows):
         _PRINTERS[form](columns, rows)

@@ -6,7 +6,9 @@ from typing import Annotated
 
 import typer
 
+from ..analyses.errors import ShaderfactsError
 from .output import counted, one_line
+from .progress import shown
 
 
 class Format(StrEnum):
@@ -34,9 +36,15 @@ def report(
     from ..analyses.report_formats import as_json, as_markdown, as_text
 
     guarded = list(map(metric_name, fail_on_hurt or ()))
-    result = compare(before, after)
+    with shown() as observer:
+        result = compare(before, after, observer)
     render = {Format.text: as_text, Format.json: as_json, Format.markdown: as_markdown}[form]
     print(*map(one_line, render(result).split("\n")), sep="\n")
+    if guarded and not result.paired:
+        raise ShaderfactsError(
+            "no module is in both databases, so --fail-on-hurt has nothing to check;"
+            " modules are paired by their path below the folder that `analyze` was given"
+        )
     hurt = [name for name in guarded if result.metrics[name].hurt]
     for name in hurt:
         print(f"{name}: {counted(result.metrics[name].hurt, 'module')} hurt", file=sys.stderr)

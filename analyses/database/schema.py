@@ -50,6 +50,7 @@ CREATE TABLE shaderfacts_modules (
     instructions INTEGER,
     unknown TEXT -- as JSON, how often each opcode that is not understood occurs
 );
+CREATE INDEX shaderfacts_modules_waiting ON shaderfacts_modules (id) WHERE recipe IS NULL;
 
 CREATE TABLE shaderfacts_code (
     id INTEGER PRIMARY KEY,
@@ -93,6 +94,12 @@ def create(connection: sqlite3.Connection) -> None:
 def is_current(connection: sqlite3.Connection) -> bool:
     found = connection.execute("SELECT value FROM shaderfacts_settings WHERE name = 'release'")
     return found.fetchall() == [(library.release_digest(),)]
+
+
+def is_derived(connection: sqlite3.Connection) -> bool:
+    """Whether every module has its rows, from this release."""
+    waiting = "SELECT 1 FROM shaderfacts_modules WHERE recipe IS NULL LIMIT 1"
+    return is_current(connection) and not connection.execute(waiting).fetchall()
 
 
 def update(connection: sqlite3.Connection) -> None:

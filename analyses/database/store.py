@@ -36,10 +36,6 @@ class Store:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
         self.tables = schema.stored_tables(connection)
-        connection.execute("ATTACH ':memory:' AS batch")
-
-    def close(self) -> None:
-        self._connection.execute("DETACH batch")
 
     def next_id(self) -> int:
         (highest,) = self._connection.execute("SELECT max(id) FROM shaderfacts_modules").fetchone()
@@ -94,15 +90,17 @@ class Store:
     @contextmanager
     def adding(self, rows: bytes | None) -> Iterator[None]:
         """One transaction, which ends by copying in the serialised database `rows`."""
-        if rows:
-            # Detaching expires the prepared statements, which know the last batch's pages.
-            self._connection.execute("DETACH batch")
-            self._connection.execute("ATTACH ':memory:' AS batch")
-            self._connection.deserialize(rows, name="batch")
-        with schema.transaction(self._connection):
-            yield
-            for table in map(quote, self.tables if rows else ()):
-                self._connection.execute(f"INSERT INTO main.{table} SELECT * FROM batch.{table}")
+        execute = self._connection.execute
+        execute("ATTACH ':memory:' AS batch")
+        try:
+            if rows:
+                self._connection.deserialize(rows, name="batch")
+            with schema.transaction(self._connection):
+                yield
+                for table in map(quote, self.tables if rows else ()):
+                    execute(f"INSERT INTO main.{table} SELECT * FROM batch.{table}")
+        finally:
+            execute("DETACH batch")
 
     def put_module(self, job: Job, derived: Derived, recipe: str) -> None:
         execute, digest = self._connection.execute, job.code.digest

@@ -3,7 +3,8 @@ CREATE VIEW modules AS
 SELECT
     input.module AS module,
     CASE WHEN coalesce(input.error, stored.error) IS NULL THEN 'ok' ELSE 'failed' END AS status,
-    coalesce(input.error, input.module || ': ' || stored.error) AS error,
+    CASE WHEN stored.error GLOB 'line [0-9]*' THEN input.file || ':' || substr(stored.error, 6)
+        ELSE coalesce(input.error, input.module || ': ' || stored.error) END AS error,
     stored.stage AS stage,
     stored.instructions AS instructions,
     stored.unknown AS unknown,

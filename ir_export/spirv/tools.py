@@ -4,11 +4,12 @@ import os
 import re
 import struct
 import subprocess
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..facts import BadInput
+from .assembly import statements
 
 _PACKAGES = {
     "glslangValidator": "glslang-tools",
@@ -49,6 +50,22 @@ def assemble(text: str, target: str | None = None) -> bytes:
     raise BadInput(re.sub(r"^error: (\d+): \d+: ", r"line \1: ", _complaint(done)))
 
 
+def in_assembly(error: BadInput, data: bytes, text: str) -> BadInput:
+    """An error in the module that `text` was assembled to, by line and name in place of byte."""
+    place = re.search(r" at byte (\d+)", str(error))
+    starts = [start for start, _ in _instructions(data)]
+    found = statements(text)
+    if not place or int(place[1]) not in starts or len(found) != len(starts):
+        return error
+    line = found[starts.index(int(place[1]))].line
+    cause = str(error).replace(place[0], "", 1)
+    defined = {statement.result_name for statement in found}
+    for name in re.findall(r"%(\w+)", text.split("\n")[line - 1].partition(";")[0]):
+        if name not in defined:
+            cause = re.sub(r"%\d+(?=, which is undefined)", f"%{name}", cause)
+    return BadInput(f"line {line}: {cause}")
+
+
 def compile_glsl(
     source: bytes,
     stage: str,
@@ -64,7 +81,7 @@ def compile_glsl(
     `headers` has the name and content of whatever it may include, by absolute path. glslang gets
     copies: it rejects a byte order mark, and the originals may be on another machine.
     """
-    preamble, source = _allow_includes(source.removeprefix(_BOM), bool(headers))
+    preamble, source = _allow_includes(_plain(source), bool(headers))
     main = os.path.join(folder, _STAND_IN)
     files = {**headers, main: (name, source)}
 
@@ -81,7 +98,7 @@ def compile_glsl(
         for path, (_, content) in files.items():
             copy = Path(scratch, "root" + os.path.normpath(path))
             copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(content.removeprefix(_BOM))
+            copy.write_bytes(_plain(content))
         output = Path(scratch, "module")
         # Relaxed rules admit OpenGL's loose uniforms, but change the code of a Vulkan shader.
         for rules in [[]] if target == "opengl" else [[], ["-R"]]:
@@ -90,6 +107,10 @@ def compile_glsl(
             if not done.returncode:
                 return _restore_sources(output.read_bytes(), real_name, preamble)
     raise BadInput(_glsl_error(done, real_name))
+
+
+def _plain(text: bytes) -> bytes:
+    return text.removeprefix(_BOM).replace(b"\r\n", b"\n")
 
 
 def _allow_includes(source: bytes, has_headers: bool) -> tuple[bytes, bytes]:
@@ -106,11 +127,9 @@ def _allow_includes(source: bytes, has_headers: bool) -> tuple[bytes, bytes]:
 
 def _restore_sources(data: bytes, real_name: Callable[[str], str], preamble: bytes) -> bytes:
     """Make the module's debug strings speak of the user's files instead of our copies."""
-    pieces, at = [data[:_HEADER_BYTES]], _HEADER_BYTES
-    while at < len(data):
-        (word,) = struct.unpack_from("=I", data, at)
-        opcode, end = word & 0xFFFF, at + 4 * (word >> 16)
-        piece = data[at:end]
+    pieces = [data[:_HEADER_BYTES]]
+    for _, piece in _instructions(data):
+        opcode = struct.unpack_from("=I", piece)[0] & 0xFFFF
         start = {_OP_STRING: 8, _OP_SOURCE: 16}.get(opcode, len(piece))
         if text := piece[start:].rstrip(b"\0"):
             if opcode == _OP_STRING:
@@ -120,8 +139,16 @@ def _restore_sources(data: bytes, real_name: Callable[[str], str], preamble: byt
             rest = piece[4:start] + text + bytes(4 - len(text) % 4)
             piece = struct.pack("=I", (1 + len(rest) // 4) << 16 | opcode) + rest
         pieces.append(piece)
-        at = end
     return b"".join(pieces)
+
+
+def _instructions(data: bytes) -> Iterator[tuple[int, bytes]]:
+    """Of a module from one of the tools, where each instruction starts, and its bytes."""
+    at = _HEADER_BYTES
+    while at < len(data):
+        size = 4 * max(1, struct.unpack_from("=I", data, at)[0] >> 16)
+        yield at, data[at : at + size]
+        at += size
 
 
 def _glsl_error(done: subprocess.CompletedProcess[bytes], real_name: Callable[[str], str]) -> str:
