@@ -1,0 +1,19 @@
+CREATE VIEW live_at_peak AS
+-- The values and local variables that are live where a function reaches its peak of a measure.
+SELECT
+    modules.module AS module,
+    coalesce(
+        (SELECT name FROM name WHERE id = live.function),
+        (SELECT substr(text, 1, instr(text, ' = ') - 1) FROM listing WHERE id = live.function)
+    ) AS function,
+    live.measure AS measure,
+    live.holder AS value,
+    coalesce(
+        (SELECT name FROM name WHERE id = live.holder),
+        (SELECT substr(text, 1, instr(text, ' = ') - 1) FROM listing WHERE id = live.holder)
+    ) AS name,
+    live.components AS components,
+    (SELECT line FROM source_line WHERE id = live.holder) AS line,
+    (SELECT text FROM listing WHERE id = live.holder) AS text
+FROM modules
+CROSS JOIN peak_holder AS live ON live.function BETWEEN modules.id AND modules.last_id
