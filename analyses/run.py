@@ -51,9 +51,9 @@ def run_on_files(
     try:
         program = datalog.load_program([rules], include_dirs=[fact_dir])
     except RuleError as error:
-        unknown = re.match(r"unknown relation `(\w+)`", error.message)
-        if unknown and unknown[1] in library.public_relations():
-            message = f"{unknown[0]}; the library's relations are in scope only with --db"
+        unknown = re.match(r"unknown (?:relation|type) `(\w+)`", error.message)
+        if unknown and re.search(rf"(?m)^\.\w+ {unknown[1]}\b", library.declarations()):
+            message = f"{unknown[0]}; the library's names are in scope only with --db"
             raise RuleError(message, error.location) from None
         raise
     datalog.run_files(

@@ -69,9 +69,12 @@ def save_table(db: Database, name: str, columns: Sequence[str], rows: Iterable[R
 
 def _read(connection: sqlite3.Connection, name: str) -> tuple[Relation, list[Row]]:
     if relation := library.public_relations().get(name):
-        connection.commit()
-        with on_demand(connection, [name], Settings(Observer())):
-            return relation, read_rows(connection, schema.table_of(relation))
+        level, connection.isolation_level = connection.isolation_level, None
+        try:
+            with on_demand(connection, [name], Settings(Observer())):
+                return relation, read_rows(connection, schema.table_of(relation))
+        finally:
+            connection.isolation_level = level
     if not schema.is_taken(connection, name):
         tables = [table for (table,) in connection.execute("SELECT name FROM sqlite_master")]
         raise unknown("relation", name, [*library.public_relations(), *tables], None)

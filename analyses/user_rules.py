@@ -69,7 +69,9 @@ def _blaming_the_user(error: RuleError, path: Path) -> RuleError:
 
     name = error.message.split("`")[1]
     for item in SourceReader().read_file(path):
-        if isinstance(item, (RelationDeclaration, TypeDeclaration)) and item.name == name:
+        if not isinstance(item, RelationDeclaration | TypeDeclaration):
+            continue
+        if item.name == name:
             advice = "use it without declaring it, or choose another name"
             return RuleError(f"`{name}` is one of the library's names; {advice}", item.location)
     return error

@@ -51,17 +51,21 @@ def _serve(mebibytes: int, scratch: str) -> None:
     os.dup2(2, 1)  # A stray `print` must not garble an answer.
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
     requests: SimpleQueue[tuple[float, bytes]] = SimpleQueue()
-    threading.Thread(target=_listen, args=(requests, scratch), daemon=True).start()
+    listener = threading.Thread(target=_listen, args=(requests, scratch), daemon=True)
+    listener.start()
     with suppress(ValueError, OverflowError):  # The system's own limit is lower already.
         _, most = resource.getrlimit(resource.RLIMIT_DATA)
         resource.setrlimit(resource.RLIMIT_DATA, (mebibytes << 20, most))
     # A batch makes millions of tuples that hold no cycles, so collect only between batches.
     gc.disable()
-    while True:
-        seconds, request = requests.get()
-        pickle.dump(_answer(pickle.loads(request), seconds), answers)
-        answers.flush()
-        gc.collect()
+    try:
+        while True:
+            seconds, request = requests.get()
+            pickle.dump(_answer(pickle.loads(request), seconds), answers)
+            answers.flush()
+            gc.collect()
+    except BrokenPipeError:
+        listener.join()
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -18,6 +19,7 @@ FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"ShFa")
 #: The owner of the tables and views that we ship.
 LIBRARY = "shaderfacts"
+_LOOKED_UP = ("listing", "name", "implied_value")
 
 _BOOKKEEPING = """
 CREATE TABLE shaderfacts_settings (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
@@ -180,7 +182,7 @@ def replacing(connection: sqlite3.Connection, owner: str) -> Iterator[None]:
     yield
     for (sql,) in extras:
         with suppress(sqlite3.OperationalError):  # Its table or column is no more.
-            connection.execute(sql)
+            connection.execute(re.sub("INDEX |TRIGGER ", r"\g<0>main.", sql, count=1))
 
 
 def _install_library(connection: sqlite3.Connection) -> None:
@@ -198,6 +200,10 @@ def _install_library(connection: sqlite3.Connection) -> None:
                 " rename that table or view"
             )
         add(connection, LIBRARY, name, sql)
+    # Fixed statistics, so that a join with `instructions` looks ids up, however it is written.
+    connection.execute("ANALYZE sqlite_master")
+    for name in _LOOKED_UP:
+        connection.execute("INSERT INTO sqlite_stat1 VALUES (?1, ?1, '1000000000 1')", (name,))
     connection.execute(
         "INSERT OR REPLACE INTO shaderfacts_settings VALUES ('release', ?)",
         (library.release_digest(),),

@@ -131,10 +131,13 @@ class Store:
         )
 
     def prune(self) -> int:
-        """Forget the files that are gone; return how many modules they had."""
+        """Forget the files that are gone; return how many modules they had.
+
+        One that is still found by its name has only moved, with the folder that we are in.
+        """
         execute = self._connection.execute
-        locations = execute("SELECT DISTINCT location FROM shaderfacts_inputs").fetchall()
-        gone = [row for row in locations if not os.path.exists(row[0])]
+        files = execute("SELECT DISTINCT location, file FROM shaderfacts_inputs").fetchall()
+        gone = [paths[:1] for paths in files if not any(map(os.path.exists, paths))]
         with schema.transaction(self._connection):
             forget = "DELETE FROM shaderfacts_inputs WHERE location = ?"
             return sum(execute(forget, row).rowcount for row in gone)

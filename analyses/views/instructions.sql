@@ -1,10 +1,11 @@
 CREATE VIEW instructions AS
 -- Leads an id back to its module, its own id there, its name, its text and its source line.
 WITH known (id, text, named_by, placed_at) AS (
-    SELECT id, text, id, id FROM listing
+    -- SQLite searches each part by its key only if the parts' columns have one affinity.
+    SELECT id, +text, id, +id FROM listing
     UNION ALL
     -- A deref that no instruction spells out has only its path.
-    SELECT id, NULL, id, id FROM name
+    SELECT id, NULL, id, +id FROM name
     WHERE NOT EXISTS (SELECT 1 FROM listing WHERE listing.id = name.id)
     UNION ALL
     -- A value that the rules imply has its variable's name, and the line of its place in the code.
