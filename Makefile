@@ -1,19 +1,26 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(CURDIR)/$(VENV)/bin
+KHRONOS_TOOLS := spirv-tools glslang-tools
+LAVAPIPE := mesa-vulkan-drivers libvulkan-dev gcc libc6-dev
 
-.PHONY: demo test lint types
+.PHONY: demo test differential lint types
 
 demo: $(VENV)/installed
-	@.ci/system-packages spirv-tools glslang-tools
+	@.ci/system-packages $(KHRONOS_TOOLS)
 	mkdir -p build/demo
 	$(BIN)/shaderfacts analyze examples/blur.comp --db build/demo/shaders.db
 	$(BIN)/shaderfacts query build/demo/shaders.db "select line, target, reason from dead_writes"
 	$(BIN)/shaderfacts optimize examples/blur.comp -o build/demo/blur.spv
 
 test: lint types
-	@.ci/system-packages spirv-tools glslang-tools
+	@.ci/system-packages $(KHRONOS_TOOLS) $(LAVAPIPE)
 	PATH="$(BIN):$$PATH" $(BIN)/pytest -n auto
+
+# The long mode of the differential test. For its flags: make differential ARGS=--help
+differential: $(VENV)/installed
+	@.ci/system-packages $(KHRONOS_TOOLS) $(LAVAPIPE)
+	PYTHONPATH=tests $(BIN)/python -m differential $(ARGS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

@@ -1,0 +1,83 @@
+"""Run random shaders on lavapipe before and after optimising, and keep those that differ."""
+
+import argparse
+import sys
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from differential.campaign import KINDS, batches, options_for
+from differential.diagnosis import blame, save, shrink
+from differential.lavapipe import Lavapipe
+from differential.shaders import random_shader
+from differential.trials import Bench, Unusable
+from shaderfacts.rewriter.pipeline import PASSES
+
+
+def seed_range(text):
+    start, _, stop = text.partition(":")
+    return range(int(start), int(stop or int(start) + 1))
+
+
+def names_among(known):
+    def names(text):
+        if unknown := set(text.split(",")) - set(known):
+            raise argparse.ArgumentTypeError(f"{min(unknown)} is none of {', '.join(known)}")
+        return text.split(",")
+
+    return names
+
+
+def parse_arguments():
+    parser = argparse.ArgumentParser("python -m differential", description=__doc__)
+    add = parser.add_argument
+    add("--seeds", type=seed_range, default="0:5000", help="N, or START:STOP (default 0:5000)")
+    add("--passes", type=names_among(PASSES), help="try just these, in this order")
+    add("--kinds", type=names_among(KINDS), default=KINDS, help=f"some of {','.join(KINDS)}")
+    add("--failures", type=Path, default=Path("build/differential"), help="where faults are kept")
+    add("--shrink", type=int, default=3, metavar="N", help="shrink the first N faults (default 3)")
+    return parser.parse_args()
+
+
+def prepared(bench, seeds, tally):
+    for seed in seeds:
+        try:
+            yield bench.prepare(random_shader(seed))
+            tally["shaders"] += 1
+        except Unusable as error:
+            print(f"seed {seed}: unusable: {error}", file=sys.stderr)
+            tally["unusable"] += 1
+
+
+def report(bench, subject, options, fault, folder, shrinking):
+    options = blame(bench, subject, options, fault)
+    if shrinking:
+        subject, fault = shrink(bench, subject, options, fault)
+    save(folder, subject, options, fault)
+    passes = ",".join(options.passes or ["the pipeline"])
+    print(f"{folder}: {fault.kind} after {passes}: {fault.detail.splitlines()[-1]}", flush=True)
+
+
+def main():
+    arguments, tally = parse_arguments(), Counter(shaders=0, unusable=0, faults=0)
+    with TemporaryDirectory() as scratch, Lavapipe(scratch) as driver:
+        bench, spare_bench = Bench(driver), Bench(driver)
+        for number, seeds in batches(arguments.seeds):
+            subjects = list(prepared(bench, seeds, tally))
+            for kind in ["pipeline"] if arguments.passes else arguments.kinds:
+                options = options_for(number, kind, arguments.passes)
+                for subject, fault in zip(subjects, bench.faults(subjects, options), strict=True):
+                    if fault:
+                        tally["faults"] += 1
+                        folder = arguments.failures / f"{subject.shader.seed}-{kind}"
+                        shrinking = tally["faults"] <= arguments.shrink
+                        report(spare_bench, subject, options, fault, folder, shrinking)
+            if seeds.stop % 100 == 0:
+                print(f"up to seed {seeds.stop}: {tally['faults']} faults", file=sys.stderr)
+    print(", ".join(f"{count} {what}" for what, count in tally.items()))
+    print(f"{bench.compared} changed modules were run. Changes by pass: {dict(bench.changes)}")
+    return 1 if tally["faults"] or not tally["shaders"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
