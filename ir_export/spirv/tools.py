@@ -81,7 +81,7 @@ def compile_glsl(
     `headers` has the name and content of whatever it may include, by absolute path. glslang gets
     copies: it rejects a byte order mark, and the originals may be on another machine.
     """
-    preamble, source = _allow_includes(_plain(source), bool(headers))
+    preamble, source = _allow_includes(_plain(source))
     main = os.path.join(folder, _STAND_IN)
     files = {**headers, main: (name, source)}
 
@@ -113,10 +113,10 @@ def _plain(text: bytes) -> bytes:
     return text.removeprefix(_BOM).replace(b"\r\n", b"\n")
 
 
-def _allow_includes(source: bytes, has_headers: bool) -> tuple[bytes, bytes]:
+def _allow_includes(source: bytes) -> tuple[bytes, bytes]:
     """Turn `#include` on, as glslc does. Returns the lines that were added, and the new source."""
     version = re.search(rb"^[ \t]*#[ \t]*version[ \t]+(\d+)([ \t]+es)?.*\n", source, re.MULTILINE)
-    if not has_headers or not version:
+    if b"include" not in source or not version:
         return b"", source
     before, after = source[: version.end()], source[version.end() :]
     # Up to desktop GLSL 1.50, `#line` numbers its own line rather than the next.

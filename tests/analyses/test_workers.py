@@ -1,0 +1,134 @@
+"""Limits, lost workers and clusters."""
+
+import os
+import signal
+import socket
+import time
+from contextlib import closing
+from pathlib import Path
+
+import psutil
+import pytest
+from collection import RULE, SOURCE, ask, contents, fill, spirv, write
+from distributed import LocalCluster
+from misbehaving import obey
+
+from shaderfacts import Observer, Resources, ShaderfactsError, analyze
+from shaderfacts.analyses.batches import cluster as cluster_module
+from shaderfacts.analyses.batches.limits import Stopped
+from shaderfacts.analyses.batches.pool import Item, Pool
+from shaderfacts.ir_export.spirv.tools import assemble
+
+
+def test_only_the_input_at_fault_is_stopped():
+    orders = ["a", "sleep", "b", "hoard", "c", "die", "d", "raise", "print"]
+    resources = Resources(jobs=2, seconds=2, mebibytes=200)
+    with closing(Pool(resources, 0, Observer())) as pool:
+        (batch,) = pool.map(obey, [Item(order, order, 1) for order in orders])
+    stopped = {order: result.cause for order, result in batch if isinstance(result, Stopped)}
+    assert stopped == {
+        "sleep": "passed the time limit of 2 seconds; raise it with --time-limit",
+        "hoard": "passed the memory limit of 200 MiB; raise it with --memory-limit",
+        "die": f"its worker died ({signal.strsignal(signal.SIGKILL)})",
+        "raise": "could not be finished: ValueError: as ordered",
+    }
+    assert [result for order, result in batch if order not in stopped] == [*"ABCD", "PRINT"]
+
+
+def test_a_module_past_a_limit_fails_alone_and_is_tried_again_under_another():
+    sums = "\n".join(f"%{n + 1} = OpIAdd %int %{n} %{n}" for n in range(100, 100_000))
+    large = f"""OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main "m"
+        %void = OpTypeVoid %signature = OpTypeFunction %void %int = OpTypeInt 32 0
+        %100 = OpConstant %int 1 %main = OpFunction %void None %signature %entry = OpLabel
+        {sums} OpReturn OpFunctionEnd"""
+    write(fill(Path("in"), 2) / "000-large.spv", assemble(large))
+
+    def run(mebibytes):
+        summary = analyze("in", "a.db", resources=Resources(jobs=1, mebibytes=mebibytes))
+        limit = f"memory limit of {mebibytes} MiB; raise it with --memory-limit"
+        assert summary.failures == [f"in/000-large.spv: passed the {limit}"]
+        assert ask("a.db", "SELECT count(*) FROM dead_writes") == [(2,)]
+        return summary.analysed
+
+    assert [run(70), run(70), run(71)] == [3, 0, 1]
+
+
+def test_a_compiler_that_hangs_is_ended_with_its_worker(monkeypatch, tmp_path):
+    write(Path("in/a.comp"), SOURCE)
+    write(Path("in/b.spv"), spirv())
+    script = f"#!/bin/sh\necho $$ > '{tmp_path}/pid'\nexec sleep 100\n"
+    write(tmp_path / "bin/glslangValidator", script).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
+    summary = analyze("in", "a.db", resources=Resources(jobs=1, seconds=3))
+    assert [line[:43] for line in summary.failures] == [
+        "in/a.comp: passed the time limit of 3 secon"
+    ]
+    assert summary.dead_writes == 1
+    assert has_ended(int(Path("pid").read_text()))
+
+
+def has_ended(pid):
+    for _ in range(200):
+        try:
+            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
+                return True
+        except psutil.NoSuchProcess:
+            return True
+        time.sleep(0.05)
+    return False
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    """Its workers start before a test changes folder, so the test's paths mean nothing to them."""
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def mixed():
+    """A collection of several batches, with every kind of input."""
+    folder = fill(Path("in"), 70)
+    write(folder / "010-bad.spv", spirv()[:-4])
+    write(folder / "020-twin.spv", spirv(60))
+    write(folder / "030.comp", SOURCE.replace("void main", '#include "main.glsl"\nvoid body'))
+    write(folder / "main.glsl", "void body();\nvoid main() { body(); }\n")
+    return folder
+
+
+def test_rows_are_the_same_for_one_job_many_and_a_cluster_that_loses_a_worker(cluster, mixed):
+    class Saboteur(Observer):
+        victim = next(iter(cluster.workers.values())).pid
+
+        def advance(self, count):
+            if self.victim:
+                os.kill(self.victim, signal.SIGKILL)
+                self.victim = None
+
+    rules = [write(Path("wasted.dl"), RULE)]
+    analyze(mixed, "one.db", rules=rules, resources=Resources(jobs=1))
+    analyze(mixed, "many.db", rules=rules, resources=Resources(jobs=3))
+    on_cluster = Resources(scheduler=cluster.scheduler_address)
+    summary = analyze(mixed, "dask.db", rules=rules, resources=on_cluster, observer=Saboteur())
+    assert (len(summary.failures), summary.dead_writes) == (1, 72)
+    assert contents("one.db") == contents("many.db") == contents("dask.db")
+
+
+def test_a_cluster_with_another_release_is_refused(cluster, monkeypatch):
+    monkeypatch.setattr(cluster_module, "release_digest", lambda: "another")
+    with pytest.raises(ShaderfactsError, match="another release"):
+        analyze(
+            fill(Path("in"), 1), "a.db", resources=Resources(scheduler=cluster.scheduler_address)
+        )
+
+
+def test_a_scheduler_that_is_not_there_is_named(monkeypatch):
+    monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        with pytest.raises(ShaderfactsError, match="cannot reach a Dask scheduler"):
+            analyze(fill(Path("in"), 1), "a.db", resources=Resources(scheduler=address))
+    assert os.listdir() == ["in"]
