@@ -42,20 +42,24 @@ class Settings(NamedTuple):
     profile: Profile | None = None
 
 
-def load_rules(path: Path) -> UserRules:
-    """Only the declarations of public relations are added, so private names cannot collide."""
-    public = library.public_relations()
+def load_rules(path: Path, derivable: Iterable[str] = ()) -> UserRules:
+    """Only the declarations of public relations are added, so private names cannot collide.
+
+    The rules may derive the `derivable` ones, which then count as outputs.
+    """
     texts = {_LIBRARY: library.declarations()}
     try:
         program = datalog.cached_program([path], texts=texts)
     except RuleError as error:
         raise _blaming_the_user(error, path) from None
+    derived = [name for name in derivable if program.rules[name]]
+    public = library.public_relations().keys() - set(derived)
     for name, relation in program.relations.items():
         _check(relation, program.rules[name], name in public)
-    if not program.outputs:
+    if not program.outputs and not derived:
         raise RuleError(f"{path}: no relation has an `.output`, so there is nothing to store")
     given = [*public, *(name for name, r in program.relations.items() if r.is_input)]
-    plan = datalog.cached_plan([path], program.outputs, given, texts=texts)
+    plan = datalog.cached_plan([path], [*program.outputs, *derived], given, texts=texts)
     own = {name: text for name, text in program.sources.items() if name != _LIBRARY}
     return UserRules(program, plan, by_absolute_path(own))
 

@@ -12,6 +12,7 @@ from ..analyses.errors import RunFailed, ShaderfactsError
 from ..datalog.errors import DatalogError
 from ..ir_export.facts import BadInput
 from .analyze import analyze
+from .explain import explain
 from .export import export
 from .optimize import optimize
 from .output import one_line
@@ -29,7 +30,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (analyze, query, relations, run, export, optimize, report):
+for command in (analyze, query, relations, run, explain, export, optimize, report):
     app.command()(command)
 
 

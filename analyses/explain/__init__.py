@@ -1,1 +1,1 @@
-"""Proofs, and what is known at a source line, in plain words."""
+"""Says why: proofs of facts, and plain statements about a source line."""

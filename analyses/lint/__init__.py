@@ -1,1 +1,4 @@
-"""Findings at source lines."""
+"""Findings at source lines, each from a rule."""
+
+#: The relation that a check derives.
+FINDING = "finding"

@@ -1,0 +1,72 @@
+"""Reads one module's share of a database."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from ...datalog.functors import DECODE, convert_rows
+from ...datalog.plan import Plan, quote
+from ...datalog.schema import Row
+from ...ir_export.facts import MODULE_SHIFT
+from ..database import schema
+from ..database.connection import open_for_reading
+from ..errors import ShaderfactsError
+from ..inputs import StrPath
+from ..source_map import SourceMap
+
+_SPAN = (1 << MODULE_SHIFT) - 1
+
+
+def module_of(id_: int) -> int:
+    return id_ & ~_SPAN
+
+
+class Stored:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+        #: The columns of each of the library's tables.
+        self.tables = schema.stored_tables(connection)
+        self._sources: dict[int, SourceMap] = {}
+
+    def module_name(self, module: int) -> str | None:
+        """Identical modules share an id, and go by the first of their names."""
+        found = "SELECT min(module) FROM modules WHERE id = ? AND status = 'ok'"
+        name: str | None = self.connection.execute(found, (module,)).fetchone()[0]
+        return name
+
+    def first_modules(self, count: int) -> list[int]:
+        found = "SELECT id FROM modules WHERE status = 'ok' GROUP BY id ORDER BY min(module)"
+        return [id_ for (id_,) in self.connection.execute(f"{found} LIMIT ?", (count,))]
+
+    def rows(self, table: str, module: int | None, columns: str = "*") -> list[Row]:
+        """Of all modules for None. A user's table belongs to no module, and is read whole."""
+        select = f"SELECT {columns} FROM main.{quote(table)}"
+        if module is None or table not in self.tables:
+            return self.connection.execute(select).fetchall()
+        select += f" WHERE {quote(self.tables[table][0])} BETWEEN ? AND ?"
+        return self.connection.execute(select, (module, module + _SPAN)).fetchall()
+
+    def facts(self, plan: Plan, module: int | None) -> dict[str, list[Row]]:
+        """Those of the plan's inputs that are tables."""
+        facts = {}
+        for name in plan.inputs:
+            if schema.is_taken(self.connection, name):
+                table = plan.tables[name]
+                rows = self.rows(name, module, table.column_list)
+                facts[name] = convert_rows(table.relation, rows, DECODE)
+        return facts
+
+    def source(self, id_: int) -> SourceMap:
+        module = module_of(id_)
+        if module not in self._sources:
+            self._sources[module] = SourceMap(lambda table: self.rows(table, module))
+        return self._sources[module]
+
+
+@contextmanager
+def opened(db: StrPath) -> Iterator[Stored]:
+    with closing(open_for_reading(db)) as connection:
+        connection.execute("BEGIN")  # A run of `analyze` must not change the facts under us.
+        if not schema.is_current(connection):
+            raise ShaderfactsError(f"{db}: it is from another release; analyse into it again")
+        yield Stored(connection)

@@ -1,0 +1,137 @@
+"""Leads the ids of one module back to names, source lines and text."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from ..datalog.schema import Row
+from ..ir_export.facts import LOCAL_BITS, LOCAL_MASK
+
+#: The relations that a `SourceMap` reads.
+RELATIONS = (
+    *("listing", "name", "source_file", "source_line", "function", "block", "instruction"),
+    *("load", "store", "copy_memory", "call", "loop_construct", "implied_value"),
+)
+_SECOND_LOCAL = LOCAL_MASK << LOCAL_BITS
+
+
+class Place(NamedTuple):
+    """Where an instruction is. Without line information, `file`, `line` and `source` are None."""
+
+    file: str | None
+    line: int | None
+    #: The text of that line, if the module has it.
+    source: str | None
+    function: str | None
+    #: As its dialect writes it.
+    instruction: str
+
+
+class SourceMap:
+    def __init__(self, rows: Callable[[str], Iterable[Row]]) -> None:
+        self._rows = rows
+        self._indexes: dict[str, dict[int, Row]] = {}
+        self._texts: dict[int, list[str]] = {}
+
+    def row(self, relation: str, id_: int) -> Row | None:
+        """The row of `relation` that starts with `id_`."""
+        return self._index(relation).get(id_)
+
+    def is_known(self, id_: int) -> bool:
+        return any(self.row(relation, id_) for relation in ("listing", "name", "implied_value"))
+
+    def own_id(self, id_: int) -> str | None:
+        own, equals, _ = self._listing(id_).partition(" = ")
+        return own.split()[-1] if equals else None
+
+    def given_name(self, id_: int) -> str | None:
+        """What the shader's author calls it. A load goes by the name of what it reads."""
+        if named := self.row("name", id_):
+            return str(named[1])
+        if implied := self.row("implied_value", id_):
+            return self.name(implied[3])
+        load = self.row("load", id_)
+        return self.name(load[1]) if load else None
+
+    def name(self, id_: int) -> str:
+        return self.given_name(id_) or self.own_id(id_) or self._listing(id_) or "?"
+
+    def noun(self, id_: int) -> str:
+        """What kind of thing it is, and of what: "store to `x`"."""
+        for relation, words in (
+            ("load", "load of"),
+            ("store", "store to"),
+            ("copy_memory", "copy to"),
+            ("call", "call of"),
+        ):
+            if row := self.row(relation, id_):
+                return f"{words} `{self.name(row[1])}`"
+        if implied := self.row("implied_value", id_):
+            kind = "phi" if implied[2] == "phi" else f"{implied[2]} value"
+            return f"{kind} of `{self.name(id_)}`"
+        for relation, word in (("loop_construct", "loop"), ("block", "block")):
+            if self.row(relation, id_):
+                return word
+        if self.row("function", id_):
+            return f"function `{self.name(id_)}`"
+        if self.row("name", id_) or not (instruction := self.row("instruction", id_)):
+            return f"`{self.name(id_)}`"
+        if instruction[3] == "constant":
+            return f"constant {self._listing(id_).split()[-1]}"
+        return str(instruction[2])
+
+    def line(self, id_: int) -> tuple[int, int] | None:
+        """The id of the file, and the line. A block has the first line within it."""
+        if loop := self.row("loop_construct", id_):
+            id_ = loop[4]
+        id_ &= ~_SECOND_LOCAL
+        if block := self.row("block", id_):
+            after = bisect_right(self._placed, id_)
+            if after < len(self._placed) and self._placed[after] <= block[2]:
+                id_ = self._placed[after]
+        row = self.row("source_line", id_)
+        return (row[1], row[2]) if row else None
+
+    def place(self, id_: int) -> Place:
+        loop = self.row("loop_construct", id_)
+        point = loop[4] if loop else id_ & ~_SECOND_LOCAL
+        function = self.function(point)
+        rest = self.name(function) if function else None, self._listing(point)
+        if not (found := self.line(id_)):
+            return Place(None, None, None, *rest)
+        file, line = found
+        return Place(self.files[file], line, self.quote(file, line), *rest)
+
+    def function(self, id_: int) -> int | None:
+        """The function that `id_` lies in."""
+        functions = self._functions
+        at = bisect_left(functions, id_, key=lambda row: row[3])
+        return functions[at][0] if at < len(functions) and functions[at][0] <= id_ else None
+
+    def quote(self, file: int, line: int) -> str | None:
+        if file not in self._texts:
+            self._texts[file] = self._index("source_file")[file][2].split("\n")
+        text = self._texts[file]
+        return (text[line - 1].rstrip() or None) if 0 < line <= len(text) else None
+
+    @cached_property
+    def files(self) -> dict[int, str]:
+        return {file: row[1] for file, row in self._index("source_file").items()}
+
+    @cached_property
+    def _functions(self) -> list[Row]:
+        return sorted(self._rows("function"))
+
+    @cached_property
+    def _placed(self) -> list[int]:
+        return sorted(self._index("source_line"))
+
+    def _listing(self, id_: int) -> str:
+        row = self.row("listing", id_)
+        return row[1] if row else ""
+
+    def _index(self, relation: str) -> dict[int, Row]:
+        if relation not in self._indexes:
+            self._indexes[relation] = {row[0]: row for row in self._rows(relation)}
+        return self._indexes[relation]
