@@ -10,6 +10,7 @@ import typer
 from ..analyses.errors import ShaderfactsError
 from . import options
 from .output import one_line
+from .progress import Log
 
 _FILE_AND_LINE = re.compile(r"(.+?):(\d{1,18})(?::\d+)?:?", re.DOTALL)
 _ATOM = re.compile(r"[\w.?]+\s*\(.*", re.DOTALL)
@@ -50,7 +51,7 @@ def explain(
         raise ShaderfactsError(
             f"{question}: expected FILE:LINE, or a fact such as 'dead_write(_, _, _)'"
         )
-    with opened(db) as stored:
+    with opened(db, Log()) as stored:
         chosen = find_module(stored, module) if module else None
         if place:
             from ..analyses.explain.line_formats import report_json, report_lines

@@ -9,10 +9,10 @@ from ...datalog.plan import Plan, quote
 from ...datalog.schema import Row
 from ...ir_export.facts import MODULE_SHIFT
 from ..database import schema
-from ..database.connection import open_for_reading
-from ..errors import ShaderfactsError
 from ..inputs import StrPath
+from ..observer import Observer
 from ..source_map import SourceMap
+from ..upgrade import open_current
 
 _SPAN = (1 << MODULE_SHIFT) - 1
 
@@ -64,9 +64,7 @@ class Stored:
 
 
 @contextmanager
-def opened(db: StrPath) -> Iterator[Stored]:
-    with closing(open_for_reading(db)) as connection:
+def opened(db: StrPath, observer: Observer) -> Iterator[Stored]:
+    with closing(open_current(db, observer)) as connection:
         connection.execute("BEGIN")  # A run of `analyze` must not change the facts under us.
-        if not schema.is_current(connection):
-            raise ShaderfactsError(f"{db}: it is from another release; analyse into it again")
         yield Stored(connection)

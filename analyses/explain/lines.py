@@ -1,0 +1,85 @@
+"""Gathers what is known at one source line, in each module that has it."""
+
+from typing import NamedTuple
+
+from ...ir_export.facts import LOCAL_MASK
+from ..errors import ShaderfactsError
+from ..source_map import SourceMap
+from . import writes
+from .causes import Causes, Statement
+from .stored import Stored
+from .targets import Target, find_files
+
+#: A header's line is explained for so many of the modules that include it.
+MOST_MODULES = 5
+_RELATIONS = (*writes.RELATIONS, "unreached", "incidental")
+
+
+class Section(NamedTuple):
+    module: str
+    source: SourceMap
+    file: int
+    #: Empty if the line has no code in this module.
+    statements: list[Statement]
+
+
+class LineReport(NamedTuple):
+    line: int
+    sections: list[Section]
+    #: How many more modules have code at that line.
+    others: int
+
+
+def explain_line(stored: Stored, name: str, line: int, module: int | None) -> LineReport:
+    targets = [_with_file(stored, target) for target in find_files(stored, name, module)]
+    found = [(module, file, _ids_at(stored, module, file, line)) for module, file in targets]
+    found = [each for each in found if each[2]] or found[:1]
+    found.sort(key=lambda each: stored.module_name(each[0]) or "")
+    sections = [
+        Section(
+            stored.module_name(module) or "",
+            stored.source(module),
+            file,
+            _statements(stored, module, file, ids),
+        )
+        for module, file, ids in found[:MOST_MODULES]
+    ]
+    return LineReport(line, sections, len(found) - len(sections))
+
+
+def _with_file(stored: Stored, target: Target) -> tuple[int, int]:
+    """A module stands for the file in which its shader starts."""
+    if target.file:
+        return target.module, target.file
+    source = stored.source(target.module)
+    for function, *_ in stored.rows("entry_point", target.module):
+        row = source.row("function", function)
+        if row and (found := source.line(row[2])):
+            return target.module, found[0]
+    if not source.files:
+        raise ShaderfactsError(
+            f"{target.name}: it has no line information; compile it with -g, or ask for a fact"
+            " such as 'dead_write(_, _, _)' with --module"
+        )
+    return target.module, min(source.files)
+
+
+def _ids_at(stored: Stored, module: int, file: int, line: int) -> list[int]:
+    found = "SELECT id FROM source_line WHERE id BETWEEN ? AND ? AND file = ? AND line = ?"
+    rows = stored.connection.execute(found, (module, module + LOCAL_MASK, file, line))
+    return [id_ for (id_,) in rows]
+
+
+def _statements(stored: Stored, module: int, file: int, ids: list[int]) -> list[Statement]:
+    if not ids:
+        return []
+    causes = Causes(stored, file, ids, _RELATIONS, module)
+    statements = [*writes.write_statements(causes)]
+    for instruction in causes.subjects("unreached")[:1]:
+        text = "code here never runs: no path leads to it, given the constant conditions"
+        statements.append(Statement("never-runs", instruction, text))
+    # What only the front end made is of interest where there is nothing else.
+    own = [each for each in statements if not causes.of("incidental", each.subject)]
+    distinct = {each.text: each for each in reversed(own or statements)}
+    plain = Statement("nothing", ids[0], "no store or loop is here, and nothing in a loop")
+    return list(reversed(distinct.values())) or [plain]

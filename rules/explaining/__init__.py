@@ -1,0 +1,1 @@
+"""Rules that `explain` runs for one source line."""
