@@ -8,11 +8,6 @@ from typing import NamedTuple
 from ..datalog.schema import Row
 from ..ir_export.facts import LOCAL_BITS, LOCAL_MASK
 
-#: The relations that a `SourceMap` reads.
-RELATIONS = (
-    *("listing", "name", "source_file", "source_line", "function", "block", "instruction"),
-    *("load", "store", "copy_memory", "call", "loop_construct", "implied_value"),
-)
 _SECOND_LOCAL = LOCAL_MASK << LOCAL_BITS
 
 
@@ -26,6 +21,16 @@ class Place(NamedTuple):
     function: str | None
     #: As its dialect writes it.
     instruction: str
+    #: Its id within the module, which tells apart instructions that read the same.
+    number: int
+
+    @property
+    def key(self) -> tuple[str | None, int]:
+        """Equal for the instructions of one line."""
+        return self.file, self.line or self.number
+
+    def as_json(self) -> dict[str, str | int | None]:
+        return {name: value for name, value in self._asdict().items() if name != "number"}
 
 
 class SourceMap:
@@ -79,7 +84,7 @@ class SourceMap:
             return f"`{self.name(id_)}`"
         if instruction[3] == "constant":
             return f"constant {self._listing(id_).split()[-1]}"
-        return str(instruction[2])
+        return str(instruction[2]).replace("_", " ")
 
     def line(self, id_: int) -> tuple[int, int] | None:
         """The id of the file, and the line. A block has the first line within it."""
@@ -97,7 +102,7 @@ class SourceMap:
         loop = self.row("loop_construct", id_)
         point = loop[4] if loop else id_ & ~_SECOND_LOCAL
         function = self.function(point)
-        rest = self.name(function) if function else None, self._listing(point)
+        rest = self.name(function) if function else None, self._listing(point), point & LOCAL_MASK
         if not (found := self.line(id_)):
             return Place(None, None, None, *rest)
         file, line = found

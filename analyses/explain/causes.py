@@ -11,7 +11,7 @@ from .. import library
 from .stored import Stored
 
 _RULES = library.RULES.parent / "explaining" / "all.dl"
-#: A statement cites so many causes, and counts the rest.
+#: Of a longer list, so many are named and the rest counted.
 MOST_CAUSES = 3
 
 
@@ -52,29 +52,24 @@ class Causes:
         """The rows that start with `subject`, less that column."""
         return self._rows[relation].get(subject, [])
 
-    def at(self, id_: int) -> str:
-        """Such as " at line 12"."""
-        if found := self.source.line(id_):
-            file, line = found
-            return f" at line {line}" if file == self._file else f" at {self.source.files[file]}:{line}"
-        function = self.source.function(id_)
-        return f" in `{self.source.name(function)}`" if function else ""
+    def at(self, *ids: int) -> str:
+        """Such as " at line 12", or " at lines 12 and 14"."""
+        lines = sorted({found for id_ in ids if (found := self.source.line(id_))})
+        if not lines:
+            function = self.source.function(ids[0])
+            return f" in `{self.source.name(function)}`" if function else ""
+        if any(file != self._file for file, _ in lines):
+            return " at " + listed([f"{self.source.files[file]}:{n}" for file, n in lines], "and")
+        numbers = listed([str(number) for _, number in lines], "and")
+        return f" at {'line' if len(lines) == 1 else 'lines'} {numbers}"
 
     def the(self, id_: int) -> str:
         """Such as "the store to `x` at line 12"."""
         return f"the {self.source.noun(id_)}{self.at(id_)}"
 
 
-def joined(phrases: Sequence[str], conjunction: str) -> str:
+def listed(phrases: Sequence[str], conjunction: str) -> str:
+    if len(phrases) > MOST_CAUSES + 1:
+        phrases = [*phrases[:MOST_CAUSES], f"{len(phrases) - MOST_CAUSES:,} more"]
     *others, last = phrases
     return f"{', '.join(others)} {conjunction} {last}" if others else last
-
-
-def first_few(phrases: Iterable[tuple[str, int]]) -> tuple[list[str], tuple[int, ...]]:
-    """The first distinct phrases with a count of the others, and the ids that they stand for."""
-    distinct: dict[str, int] = {}
-    for phrase, id_ in phrases:
-        distinct.setdefault(phrase, id_)
-    shown, rest = list(distinct)[:MOST_CAUSES], len(distinct) - MOST_CAUSES
-    more = [f"{rest:,} more"] if rest > 0 else []
-    return shown + more, tuple(distinct[phrase] for phrase in shown)

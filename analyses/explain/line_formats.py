@@ -45,7 +45,7 @@ def report_json(report: LineReport) -> list[dict[str, Any]]:
             "message": statement.text,
             "fact": statement.fact,
             "causes": [
-                {"id": cause, **section.source.place(cause)._asdict()} for cause in statement.causes
+                {"id": cause, **section.source.place(cause).as_json()} for cause in statement.causes
             ],
         }
         for section in report.sections

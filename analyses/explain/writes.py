@@ -1,22 +1,25 @@
 """Words why a store is dead or live."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from .causes import Causes, Statement, first_few, joined
+from .causes import MOST_CAUSES, Causes, Statement, listed
 
 RELATIONS = (
     *("write_verdict", "read_by", "replaced_by", "variable_unread", "never_emitted"),
-    *("near_miss", "written_back", "temporary"),
+    *("written_back", "copied_back"),
 )
-_EFFECTS = {
-    "barrier": "another invocation after the barrier",
-    "emit_vertex": "the vertex emitted",
-    "shader_call": "the shader called",
-    "discard": "the host after the discard",
-    "demote": "the host after the demote",
-    "hang": "the host if the shader hangs",
+_READERS = {
+    "barrier": "another invocation past the barrier",
+    "emit_vertex": "the vertex emission",
+    "shader_call": "the shader call",
+    "discard": "the shader's end by the discard",
+    "demote": "the shader's end by the demote",
+    "hang": "the host, once the shader hangs",
     "texel_read": "the image read",
+    "unknown": "an instruction that is not understood",
 }
+
+Reason = tuple[str, tuple[int, ...]]
 
 
 def write_statements(causes: Causes) -> Iterator[Statement]:
@@ -36,15 +39,19 @@ def write_statements(causes: Causes) -> Iterator[Statement]:
             yield Statement("dead-write", write, f"{subject} is dead: {text}", cited, fact)
 
 
-def _why_dead(causes: Causes, write: int, reason: str) -> tuple[str, tuple[int, ...]]:
+def _why_dead(causes: Causes, write: int, reason: str) -> Reason:
     if reason == "self_copy":
-        loads = tuple(load for (load,) in causes.of("written_back", write))[:1]
-        what = f"{causes.the(loads[0])} read from there" if loads else "is there already"
-        return f"it writes back what {what}", loads
+        for (load,) in causes.of("written_back", write):
+            return f"it only writes back what {causes.the(load)} read from there", (load,)
+        return "it only writes back what is there already", ()
     if reason == "overwritten":
-        later = sorted((id_ for (id_,) in causes.of("replaced_by", write)), key=_after(write))
-        phrases, cited = first_few((causes.the(id_), id_) for id_ in later)
-        return f"it is overwritten by {joined(phrases, 'and')} before anything reads it", cited
+        later = [id_ for (id_,) in causes.of("replaced_by", write)]
+        stores = [id_ for id_ in later if causes.source.row("store", id_)]
+        phrases = [causes.the(id_) for id_ in later if id_ not in stores]
+        if stores:
+            phrases.insert(0, f"the store{'s' * (len(stores) > 1)}{causes.at(*stores)}")
+        text = f"it is overwritten by {listed(phrases, 'and')} before anything reads it"
+        return text, tuple(later[: MOST_CAUSES + 1])
     if causes.of("never_emitted", write):
         return "it is never read, as no vertex is emitted after it", ()
     for (root,) in causes.of("variable_unread", write):
@@ -52,40 +59,37 @@ def _why_dead(causes: Causes, write: int, reason: str) -> tuple[str, tuple[int, 
     return "it is never read before its variable or the shader ends", ()
 
 
-def _why_live(causes: Causes, write: int) -> tuple[str, tuple[int, ...]]:
-    rows = causes.of("read_by", write)
-    order = _after(write)
-    rows.sort(key=lambda row: (order(row[2] or row[0]), row))
-    phrases, cited = first_few(
-        (_reader(causes, reader, kind, call), reader)
-        for reader, kind, call in rows
-        if kind not in ("end", "caller")
-    )
-    ends = [reader for reader, kind, _ in rows if kind == "end"]
-    if ends and not any(_is_last(causes, end) for end in ends):
-        phrases.append(f"the shader's end{causes.at(ends[0])}")
-        cited += (ends[0],)
-    elif ends:
-        phrases.append("the shader's end")
-    if any(kind == "caller" for _, kind, _ in rows):
+def _why_live(causes: Causes, write: int) -> Reason:
+    # What follows the write comes ahead of what a loop leads back to.
+    rows = sorted(causes.of("read_by", write), key=lambda row: _distance(write, row[2] or row[0]))
+    readers: dict[str, tuple[str, int]] = {}
+    for reader, kind, call in rows:
+        if kind not in ("end", "caller"):
+            phrase = _reader(causes, reader, kind, call)
+            # One barrier or discard stands for those after it.
+            readers.setdefault(phrase if kind == "read" else kind, (phrase, reader))
+    chosen = list(readers.values())[:MOST_CAUSES]
+    phrases, cited = [phrase for phrase, _ in chosen], [reader for _, reader in chosen]
+    if ends := [reader for reader, kind, _ in rows if kind == "end"]:
+        early = [] if any(_is_last(causes, end) for end in ends) else ends[:1]
+        phrases.append("the shader's end" + (causes.at(*early) if early else ""))
+        cited += early
+    elif any(kind == "caller" for _, kind, _ in rows):
         phrases.append("code outside the module")
     if not phrases:
         return "the rules cannot prove that nothing reads it", ()
-    text = f"it may be read by {joined(phrases, 'or')}"
-    for (later,) in causes.of("near_miss", write)[:1]:
-        text += f"; {causes.the(later)} need not hit the same element"
-        cited += (later,)
-    return text, cited
+    text = f"{listed(phrases, 'or')} may read it"
+    rest = len(readers) - len(chosen)
+    return f"{text}, as may {rest:,} more" if rest else text, tuple(cited)
 
 
 def _reader(causes: Causes, reader: int, kind: str, call: int) -> str:
-    load = causes.source.row("load", reader)
-    if kind in _EFFECTS:
-        phrase = _EFFECTS[kind] + causes.at(reader)
-    elif load and causes.of("temporary", load[1]) and causes.source.name(load[1]) == "param":
+    if kind in _READERS:
+        phrase = _READERS[kind] + causes.at(reader)
+    elif causes.of("copied_back", reader):
         phrase = f"the caller{causes.at(reader)}"
     else:
-        phrase = causes.the(reader) + (" (which is not understood)" if kind == "unknown" else "")
+        phrase = causes.the(reader)
     return f"{phrase} (through {causes.the(call)})" if call else phrase
 
 
@@ -94,6 +98,5 @@ def _is_last(causes: Causes, instruction: int) -> bool:
     return bool(function and function[3] == instruction)
 
 
-def _after(write: int) -> Callable[[int], tuple[bool, int]]:
-    """Sorts what follows `write` ahead of what a loop leads back to."""
-    return lambda id_: (id_ <= write, id_)
+def _distance(write: int, later: int) -> tuple[bool, int]:
+    return later <= write, later

@@ -1,0 +1,40 @@
+"""Which checks there are, ours and a user's, and which of them were chosen."""
+
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+from ...datalog import Program
+from ...datalog.syntax import Constant
+from ..errors import ShaderfactsError
+from . import FINDING
+
+
+def describe_checks(library: Program, own: Iterable[Program]) -> dict[str, str]:
+    """Each id with its description. That of a user's check is its first rule's comment."""
+    checks = {}
+    for rule in library.rules["check"]:
+        check, description = (term.value for term in rule.head.arguments if isinstance(term, Constant))
+        checks[str(check)] = str(description)
+    for rule in (rule for program in own for rule in program.rules[FINDING]):
+        if isinstance(named := rule.head.arguments[1], Constant):
+            checks[str(named.value)] = checks.get(str(named.value)) or " ".join(rule.comment.split())
+    return checks
+
+
+def computes_ids(own: Iterable[Program]) -> bool:
+    """Then no id that is asked for can be called unknown."""
+    rules = (rule for program in own for rule in program.rules[FINDING])
+    return any(not isinstance(rule.head.arguments[1], Constant) for rule in rules)
+
+
+def parse_ids(arguments: Iterable[str]) -> frozenset[str]:
+    """Ids are separated by commas, and compared without regard to case."""
+    return frozenset(filter(None, (part.strip().lower() for text in arguments for part in text.split(","))))
+
+
+def refuse_unknown(ids: Iterable[str], known: Sequence[str]) -> None:
+    lowered = [name.lower() for name in known]
+    for name in sorted(set(ids) - set(lowered)):
+        near = get_close_matches(name, lowered, n=1)
+        hint = f"did you mean `{near[0]}`?" if near else f"the checks are {', '.join(known)}"
+        raise ShaderfactsError(f"unknown check `{name}`; {hint}")

@@ -1,0 +1,122 @@
+"""Lints files and folders."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from ...datalog.errors import RuleError
+from ...ir_export.facts import BadInput
+from .. import library
+from ..batches.limits import Resources, Stopped
+from ..batches.pool import Item, Pool
+from ..errors import failure_line
+from ..front_end import Code, Compiled, compile_inputs
+from ..inputs import StrPath, find_inputs, no_inputs
+from ..observer import Observer
+from ..sources import Flags, weight
+from ..user_rules import UserRules, load_rules
+from . import FINDING, checks
+from .findings import Finding, library_plan, lint_batch
+
+
+class Found(NamedTuple):
+    module: str
+    finding: Finding
+
+
+@dataclass
+class Linted:
+    #: The description of each check that ran, by its id.
+    checks: dict[str, str]
+    modules: int = 0
+    found: list[Found] = field(default_factory=list)
+    #: One line for each module that failed.
+    failures: list[str] = field(default_factory=list)
+
+
+def list_checks(rules: Iterable[Path]) -> dict[str, str]:
+    return checks.describe_checks(library.program(), (_load(path).program for path in rules))
+
+
+def lint(
+    arguments: Sequence[StrPath],
+    *,
+    rules: Iterable[Path],
+    select: Iterable[str],
+    ignore: Iterable[str],
+    flags: Flags,
+    resources: Resources,
+    observer: Observer,
+) -> Linted:
+    """With nothing in `select`, every check runs. A bad input is recorded, and does not raise."""
+    flags.check()
+    own = list(map(_load, rules))
+    programs, plans = [one.program for one in own], [one.plan for one in own]
+    known = checks.describe_checks(library.program(), programs)
+    selected, ignored = checks.parse_ids(select), checks.parse_ids(ignore)
+    if not checks.computes_ids(programs):
+        checks.refuse_unknown(selected | ignored, list(known))
+
+    def is_chosen(check: str) -> bool:
+        return check.lower() not in ignored and (not selected or check.lower() in selected)
+
+    if not (files := find_inputs(arguments)):
+        raise no_inputs(arguments)
+    library_plan(plans)  # Compiled here, and not once in each worker.
+    linted = Linted({check: text for check, text in known.items() if is_chosen(check)})
+    observer.start(len(files))
+    with closing(Pool(resources, sum(map(weight, files)), observer)) as pool:
+        items = (item for file in compile_inputs(files, flags, pool) for item in _items(file))
+        for batch in pool.map(partial(lint_batch, plans), items):
+            for tag, result in batch:
+                if isinstance(result, list):
+                    linted.modules += 1
+                    linted.found += [Found(tag.module, f) for f in result if is_chosen(f.check)]
+                else:
+                    cause = result.cause if isinstance(result, Stopped) else result or tag.error
+                    linted.failures.append(failure_line(tag.module, str(cause)))
+                    observer.message(linted.failures[-1])
+            observer.advance(sum(tag.is_first for tag, _ in batch))
+    linted.found = _once_each(linted.found)
+    return linted
+
+
+class _Tag(NamedTuple):
+    module: str
+    is_first: bool
+    error: BadInput | None
+
+
+def _items(file: Compiled) -> Iterator[Item[_Tag, Code]]:
+    for number, (suffix, code) in enumerate(file.parts or ()):
+        if isinstance(code, BadInput):
+            yield Item(_Tag(file.input.name + suffix, not number, code), None, 0)
+        else:
+            yield Item(_Tag(file.input.name + suffix, not number, None), code, len(code.data))
+
+
+def _load(path: Path) -> UserRules:
+    rules = load_rules(path, [FINDING])
+    if FINDING not in rules.plan.wanted:
+        raise RuleError(f"{path}: no rule derives `{FINDING}`, so it adds no check")
+    for name in rules.plan.inputs:
+        if name not in library.public_relations():
+            message = f"`lint` has no database, so nothing gives the input `{name}`"
+            raise RuleError(message, rules.program.relations[name].location)
+    return rules
+
+
+def _once_each(found: list[Found]) -> list[Found]:
+    """By file and line. A line of a header is reported once, however many modules include it."""
+    distinct: dict[object, Found] = {}
+    for each in found:
+        place = each.finding.place
+        where = (place.file, place.line) if place.file else (each.module, place.key)
+        distinct.setdefault((where, each.finding.check, each.finding.message), each)
+    return sorted(
+        distinct.values(),
+        key=lambda each: (each.finding.place.file or each.module, each.finding.place.line or 0),
+    )
