@@ -14,6 +14,7 @@ from ..ir_export.facts import BadInput
 from .analyze import analyze
 from .explain import explain
 from .export import export
+from .lint import lint
 from .optimize import optimize
 from .output import one_line
 from .query import query
@@ -30,7 +31,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (analyze, query, relations, run, explain, export, optimize, report):
+for command in (analyze, query, relations, run, explain, lint, export, optimize, report):
     app.command()(command)
 
 
