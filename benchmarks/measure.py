@@ -1,0 +1,63 @@
+"""What a command costs, and how a figure is reported."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+SHADERFACTS = (sys.executable, "-P", "-c", "from shaderfacts.cli.main import main; main()")
+
+
+class Cost(NamedTuple):
+    #: User and system seconds, of the command and all its children.
+    cpu: float
+    wall: float
+    #: The peak of its largest process.
+    mebibytes: float
+    succeeded: bool
+
+
+class Figure(NamedTuple):
+    what: str
+    value: float
+    #: The measurements behind it.
+    basis: str = ""
+    at_most: float | None = None
+    at_least: float | None = None
+
+    @property
+    def is_missed(self) -> bool:
+        too_high = self.at_most is not None and self.value > self.at_most
+        return too_high or (self.at_least is not None and self.value < self.at_least)
+
+    def __str__(self) -> str:
+        target = "" if self.at_most is None else f"at most {self.at_most:g}"
+        target += "" if self.at_least is None else f"at least {self.at_least:g}"
+        value = f"{self.value:,.0f}" if self.value >= 100 else f"{self.value:.3g}"
+        return f"| {self.what} | {target} | {value}{' MISSED' * self.is_missed} | {self.basis} |"
+
+
+def ratio(what: str, ours: float, other: float, unit: str = "s", **target: float | None) -> Figure:
+    return Figure(what, ours / other, f"{ours:.3g} / {other:.3g} {unit}", **target)
+
+
+def cost(*command: str | Path, may_fail: bool = False) -> Cost:
+    started = time.perf_counter()
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(command, stdout=quiet, stderr=subprocess.PIPE, text=True) as process:
+        assert process.stderr
+        said = process.stderr.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status and not may_fail:
+        sys.exit(f"{' '.join(map(str, command))} failed:\n{said}")
+    mebibytes = usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+    wall = time.perf_counter() - started
+    return Cost(usage.ru_utime + usage.ru_stime, wall, mebibytes, not status)
+
+
+def analyze(inputs: Path, db: Path, *options: str, jobs: int = 1) -> Cost:
+    """Into a new database."""
+    db.unlink(missing_ok=True)
+    return cost(*SHADERFACTS, "analyze", inputs, "--db", db, "-j", str(jobs), *options)

@@ -1,0 +1,38 @@
+"""The size of what `optimize` writes, beside the peer's. Counted here, not by the product."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from corpus import Corpus
+from measure import Figure
+
+_FUNCTION, _FUNCTION_END = 54, 56
+_LINE_MARKERS = (8, 317)
+_LOAD_STORE_COPY = (61, 62, 63)
+
+
+def sizes(corpus: Corpus) -> Iterator[Figure]:
+    assert corpus.peer_seconds and corpus.optimisation.succeeded
+    accepted = [path for path in corpus.files if corpus.place("peer", path).exists()]
+    given, ours, peer = (
+        sum((_count(corpus.place(name, path)) for path in accepted), Counter[str]())
+        for name in ("inputs", "ours", "peer")
+    )
+    for what in given:
+        basis = f"{ours[what]:,} / {peer[what]:,}, from {given[what]:,}"
+        yield Figure(f"{what} after `optimize`, to the peer", ours[what] / peer[what], basis, 1)
+
+
+def _count(path: Path) -> Counter[str]:
+    words, counts = array("I", path.read_bytes()), Counter[str]()
+    at, in_function = 5, False
+    while at < len(words):
+        opcode = words[at] & 0xFFFF
+        in_function |= opcode == _FUNCTION
+        counts["Instructions in functions"] += in_function and opcode not in _LINE_MARKERS
+        counts["Loads, stores and copies"] += opcode in _LOAD_STORE_COPY
+        in_function &= opcode != _FUNCTION_END
+        at += words[at] >> 16
+    return counts
