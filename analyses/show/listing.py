@@ -1,0 +1,198 @@
+"""A module's IR as the rows that the page lists. The page knows a row by its position."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from sqlite3 import Connection
+from typing import Literal, NotRequired, TypedDict
+
+from ...ir_export.facts import LOCAL_BITS, LOCAL_MASK
+
+_ID = re.compile(r'("(?:[^"\\]|\\.)*"|%\w+|\bssa_\d+|\bblock_\d+|\bb\d+)')
+_OWN_ID = re.compile(r"(%\w+|ssa_\d+) = |(?:block )?(block_\d+|b\d+):")
+_PREFIXES = {"float": "", "int": "i", "uint": "u", "bool": "b"}
+_LONGEST_TEXT = 1000
+
+
+class Note(TypedDict):
+    kind: Literal["dead", "induction", "invariant", "loop", "peak"]
+    #: For a badge, and in full.
+    label: str
+    text: str
+    links: NotRequired[list[int]]
+    #: It marks its instruction, but says too little to mark the source line.
+    minor: NotRequired[bool]
+
+
+class Row(TypedDict, total=False):
+    #: Its text, with a row in place of each id.
+    parts: list[str | int]
+    role: Literal["heading", "label", "implied"]
+    #: Its id in the module's own notation, and what is easier to read in place of that.
+    own: str
+    alias: str
+    style: Literal["name", "type", "literal"]
+    #: Of a deref.
+    path: str
+    #: The file's position in `Listing.files`, and the line.
+    place: tuple[int, int]
+    block: int
+    computes: bool
+    #: It writes, calls or branches, so its source line is not dead unless it is.
+    effect: bool
+    unreached: bool
+    #: Of a label: where its branch goes if the condition is false.
+    otherwise: int
+    notes: list[Note]
+
+
+class File(TypedDict):
+    path: str
+    lines: list[str]
+
+
+def point_of(value: int) -> int:
+    """An implied value stands at an instruction or a label, and any other id for itself."""
+    return value & ~(LOCAL_MASK << LOCAL_BITS)
+
+
+class Listing:
+    """The functions in program order, with their placed phis; then the declarations."""
+
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+        self._texts: dict[int, str] = dict(db.execute("SELECT id, text FROM listing"))
+        self._extents = db.execute("SELECT function, last FROM function ORDER BY 1").fetchall()
+        self.names: dict[int, str] = dict(db.execute("SELECT id, name FROM name"))
+        self.files: list[File] = []
+        self.rows: list[Row] = []
+        #: The row of each id.
+        self.at: dict[int, int] = {}
+        #: The first and last row of each function.
+        self.functions: dict[int, tuple[int, int]] = {}
+        self._add_functions()
+        self.declarations = len(self.rows)
+        self.rows.append(Row(parts=["Declarations"], role="heading"))
+        for id_ in sorted(self._texts.keys() - self.at.keys()):
+            self._add(id_, Row())
+        self._link_ids()
+        self._add_aliases()
+        self._add_structure()
+        self._add_places()
+
+    def row_of(self, value: int) -> int:
+        return self.at[value if value in self.at else point_of(value)]
+
+    def name_of(self, id_: int) -> str:
+        row = self.rows[self.at[id_]] if id_ in self.at else Row()
+        return self.names.get(id_) or row.get("alias") or row.get("own") or "?"
+
+    def last_row(self, last: int) -> int:
+        """The last row whose id is at most `last`, the end of a block."""
+        while last not in self.at:
+            last -= 1
+        row = self.at[last]
+        while self.rows[row + 1].get("role") == "implied":
+            row += 1
+        return row
+
+    def _add(self, id_: int, row: Row) -> None:
+        self.at[id_] = len(self.rows)
+        self.rows.append(row)
+
+    def _add_functions(self) -> None:
+        phis: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        for phi, block, cell in self._db.execute("SELECT phi, block, cell FROM placed_phi"):
+            phis[block].append((phi, cell))
+        blocks = dict(self._db.execute("SELECT block, last FROM block"))
+        for function, last in self._extents:
+            self._add(function, Row(role="heading"))
+            block = None
+            for id_ in range(function + 1, last + 1):
+                if id_ in blocks:
+                    block = len(self.rows)
+                    self._add(id_, Row(role="label", block=block))
+                    for phi, cell in phis[id_]:
+                        name = self.name_of(cell) if cell in self.names else self._own(cell)
+                        self._add(phi, Row(parts=[f"φ {name}"], role="implied", block=block))
+                        self.names[phi] = name
+                elif id_ in self._texts:
+                    self._add(id_, Row() if block is None else Row(block=block))
+            self.functions[function] = self.at[function], len(self.rows) - 1
+
+    def _own(self, id_: int) -> str:
+        found = _OWN_ID.search(self._texts.get(id_, "").partition('"')[0])
+        return found[1] or found[2] if found else ""
+
+    def _link_ids(self) -> None:
+        # NIR numbers the values of each function afresh.
+        starts = [first for first, _ in self.functions.values()] + [self.declarations]
+        anywhere: dict[str, int] = {}
+        scopes: dict[int, dict[str, int]] = defaultdict(dict)
+        for id_, row in self.at.items():
+            if own := self._own(id_):
+                self.rows[row]["own"] = own
+                anywhere[own] = scopes[bisect_right(starts, row)][own] = row
+        for id_, row in self.at.items():
+            text, scope = self._texts.get(id_, ""), scopes[bisect_right(starts, row)]
+            if len(text) > _LONGEST_TEXT:
+                text = text[:_LONGEST_TEXT].rpartition(" ")[0] + " …"
+            words = filter(None, _ID.split(text))
+            self.rows[row].setdefault("parts", [scope.get(w, anywhere.get(w, w)) for w in words])
+
+    def _add_aliases(self) -> None:
+        db, rows, at = self._db, self.rows, self.at
+        for type_, *shape in db.execute("SELECT type, kind, scalar, width, length FROM type"):
+            if type_ in at and (alias := _type_name(*shape)):
+                rows[at[type_]].update(Row(alias=alias, style="type"))
+        for (value,) in db.execute("SELECT value FROM literal GROUP BY value HAVING count(*) = 1"):
+            *_, op, _, number = ["", "", "", *self._texts.get(value, "").split()]
+            if op == "OpConstant":
+                rows[at[value]].update(Row(alias=number, style="literal"))
+        paths = db.execute("SELECT deref FROM deref WHERE deref != root")
+        derefs = {deref for (deref,) in paths}
+        for id_, name in self.names.items():
+            if id_ in derefs and id_ in at:
+                rows[at[id_]]["path"] = name
+            elif id_ in at and "own" in rows[at[id_]]:
+                rows[at[id_]].update(Row(alias=f"%{name}", style="name"))
+
+    def _add_structure(self) -> None:
+        db, rows, at = self._db, self.rows, self.at
+        for id_, class_ in db.execute("SELECT instruction, class FROM instruction WHERE block"):
+            if id_ in at and class_ in ("effect", "call", "control"):
+                rows[at[id_]]["effect"] = True
+            if id_ in at and class_ not in ("variable", "parameter"):
+                rows[at[id_]]["computes"] = True
+        for (block,) in db.execute("SELECT block FROM never_runs"):
+            rows[at[block]]["unreached"] = True
+        for block, target in db.execute("SELECT block, if_false FROM branch"):
+            rows[at[block]]["otherwise"] = at[target]
+
+    def _add_places(self) -> None:
+        texts = {row[0]: row[1:] for row in self._db.execute("SELECT * FROM source_file")}
+        numbers: dict[int, int] = {}
+        for id_, file, line in self._db.execute("SELECT id, file, line FROM source_line"):
+            if id_ not in self.at:
+                continue
+            if file not in numbers:
+                numbers[file] = len(self.files)
+                path, text = texts[file]
+                lines = text.removeprefix("\ufeff").replace("\r\n", "\n").removesuffix("\n")
+                self.files.append(File(path=path, lines=lines.split("\n") if text else []))
+            self.rows[self.at[id_]]["place"] = numbers[file], line
+        # The line in force at a label is the previous block's; the next instruction's is its own.
+        for row, following in zip(self.rows[-2::-1], self.rows[:0:-1], strict=True):
+            is_start = row.get("role") in ("label", "implied") and row["block"] == following.get("block")
+            if is_start and "place" in following:
+                row["place"] = following["place"]
+
+
+def _type_name(kind: str, scalar: str, width: int, length: int) -> str | None:
+    """As GLSL has it, for scalars and vectors."""
+    size = "" if width == 32 or scalar == "bool" else str(width)
+    if kind == "scalar":
+        return f"{scalar}{size}_t" if size else scalar
+    if kind == "vector":
+        return f"{scalar[0] + size if size else _PREFIXES[scalar]}vec{length}"
+    return None
