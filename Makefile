@@ -14,7 +14,7 @@ demo: $(VENV)/installed
 	$(BIN)/shaderfacts optimize examples/blur.comp -o build/demo/blur.spv
 
 test: lint types
-	@.ci/system-packages $(KHRONOS_TOOLS) $(LAVAPIPE)
+	@.ci/system-packages $(KHRONOS_TOOLS) $(LAVAPIPE) chromium
 	PATH="$(BIN):$$PATH" $(BIN)/pytest -n auto
 
 # The long mode of the differential test. For its flags: make differential ARGS=--help

@@ -21,6 +21,7 @@ from .query import query
 from .relations import relations
 from .report import report
 from .run import run
+from .show import show
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
@@ -31,7 +32,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (analyze, query, relations, run, explain, lint, export, optimize, report):
+for command in (analyze, query, relations, run, explain, lint, show, export, optimize, report):
     app.command()(command)
 
 

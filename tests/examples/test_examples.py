@@ -1,0 +1,69 @@
+"""Each example, on shaders whose answers are known."""
+
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import shaderfacts
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+SHADERS = Path(__file__).parent / "shaders"
+
+
+@pytest.fixture(scope="module")
+def database(tmp_path_factory):
+    path = tmp_path_factory.mktemp("examples") / "shaders.db"
+    assert not shaderfacts.analyze([SHADERS, EXAMPLES / "blur.comp"], path).failures
+    return path
+
+
+def select(database, sql, *parameters):
+    with closing(shaderfacts.open_database(database)) as db:
+        return sorted(db.execute(sql, parameters))
+
+
+def expected_lines(shader):
+    lines = enumerate(shader.read_text().splitlines(), 1)
+    return [(str(shader), number) for number, line in lines if line.endswith("// expect")]
+
+
+def test_divergent_samples(database):
+    shaderfacts.run_rules(EXAMPLES / "divergent_samples.dl", database)
+    sql = "select module, line from divergent_sample join instructions on id = sample"
+    expected = expected_lines(SHADERS / "discard.frag") + expected_lines(SHADERS / "divergence.frag")
+    assert select(database, sql) == expected
+
+
+def test_unused_bindings(database):
+    shaderfacts.run_rules(EXAMPLES / "unused_bindings.dl", database)
+    sql = "select module, descriptor_set, binding from unused_binding join instructions on id = variable"
+    module = str(SHADERS / "resources.comp")
+    assert select(database, sql) == [(module, 1, 0), (module, 1, 1)]
+
+
+def test_dynamic_arrays(database):
+    shaderfacts.run_rules(EXAMPLES / "dynamic_arrays.dl", database)
+    sql = "select name, length, words from dynamic_array join instructions on id = array"
+    assert select(database, sql) == [("history", 3, 12), ("table", 4, 4), ("weights", 4, 4)]
+
+
+def test_calls_in_loops(database):
+    subprocess.run([sys.executable, EXAMPLES / "calls_in_loops.py", database], check=True)
+    sql = """
+        select name, (select line from loops where loops.loop = runs_in_loop.loop)
+        from runs_in_loop join name on id = function
+    """
+    assert select(database, sql) == [("leaf", 11), ("middle", 11)]
+
+
+def test_the_blur_has_what_the_demo_shows(database):
+    def of_blur(columns, view):
+        return select(database, f"select {columns} from {view} where module like '%blur.comp'")
+
+    assert of_blur("line, target, reason", "dead_writes") == [(13, "colour", "overwritten")]
+    assert of_blur("line, trip_count", "loops") == [(16, 9)]
+    assert (18,) in of_blur("line", "invariants")
+    assert ("tap", "basic") in of_blur("name, kind", "induction_variables")
