@@ -1,5 +1,5 @@
 #version 450
-// A horizontal Gaussian blur of nine taps, with some of the slips that real shaders have.
+// A horizontal Gaussian blur, with slips that real shaders have.
 layout(local_size_x = 64) in;
 layout(binding = 0) readonly restrict buffer Source { vec4 source[]; };
 layout(binding = 1) writeonly restrict buffer Target { vec4 target[]; };

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, TypedDict
 
-_NODE_WIDTH, _NODE_HEIGHT = 116, 24
+_NODE_WIDTH, _NODE_HEIGHT = 104, 24
 _POINTS_PER_INCH = 72
 
 Point = tuple[float, float]
@@ -14,6 +14,8 @@ class Graph(NamedTuple):
     edges: list[tuple[int, int]]
     #: Each loop, known by its header, with its parent. Parents come first.
     loops: dict[int, int | None]
+    #: The last block of each loop, and its merge block, which is drawn below it.
+    ends: list[tuple[int, int]]
 
 
 class Edge(TypedDict):
@@ -41,7 +43,7 @@ def lay_out_all(graphs: list[Graph]) -> list[Layout]:
 def _lay_out(graph: Graph) -> Layout:
     from pygraphviz import AGraph
 
-    whole = AGraph(directed=True, strict=False, nodesep=0.2, ranksep=0.26)
+    whole = AGraph(directed=True, strict=False, nodesep=0.2, ranksep=0.32)
     width, height = _NODE_WIDTH / _POINTS_PER_INCH, _NODE_HEIGHT / _POINTS_PER_INCH
     whole.node_attr.update(shape="box", label="", fixedsize=True, width=width, height=height)
     whole.edge_attr.update(dir="none")
@@ -53,6 +55,8 @@ def _lay_out(graph: Graph) -> Layout:
     # Graphviz ranks by the edges' direction, so a back edge is given to it turned round.
     for source, target in graph.edges:
         whole.add_edge(*sorted((source, target)), key=f"{source} {target}")
+    for last, merge in graph.ends:
+        whole.add_edge(last, merge, style="invis", weight=4)
     whole.layout("dot")
 
     *_, right, top = map(float, whole.graph_attr["bb"].split(","))

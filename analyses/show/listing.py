@@ -32,7 +32,7 @@ class Row(TypedDict, total=False):
     own: str
     alias: str
     style: Literal["name", "type", "literal"]
-    #: Of a deref.
+    #: The part of a variable that it loads or stores.
     path: str
     #: The file's position in `Listing.files`, and the line.
     place: tuple[int, int]
@@ -149,12 +149,13 @@ class Listing:
             *_, op, _, number = ["", "", "", *self._texts.get(value, "").split()]
             if op == "OpConstant":
                 rows[at[value]].update(Row(alias=number, style="literal"))
-        paths = db.execute("SELECT deref FROM deref WHERE deref != root")
-        derefs = {deref for (deref,) in paths}
+        parts = {deref for (deref,) in db.execute("SELECT deref FROM deref WHERE deref != root")}
+        accesses = "SELECT load, deref FROM load UNION ALL SELECT store, deref FROM store"
+        for access, deref in db.execute(accesses):
+            if access in at and deref in parts and deref in self.names:
+                rows[at[access]]["path"] = self.names[deref]
         for id_, name in self.names.items():
-            if id_ in derefs and id_ in at:
-                rows[at[id_]]["path"] = name
-            elif id_ in at and "own" in rows[at[id_]]:
+            if id_ in at and id_ not in parts and "own" in rows[at[id_]]:
                 rows[at[id_]].update(Row(alias=f"%{name}", style="name"))
 
     def _add_structure(self) -> None:

@@ -1,11 +1,9 @@
 """All that the page shows of a database with one module, as plain data."""
 
-from collections.abc import Iterable
 from contextlib import closing
 from sqlite3 import Connection
 from typing import Any
 
-from ...datalog.schema import Row
 from ..batches.limits import Resources, Stopped
 from ..batches.pool import Item, Pool
 from ..observer import Observer
@@ -13,16 +11,19 @@ from .findings import add_findings, loop_label
 from .graph import Graph, lay_out_all
 from .listing import Listing
 
+#: The relations that it reads, and a database does not store.
+ON_DEMAND = ("pressure_at",)
+
 # Graphviz cannot be interrupted, so it runs in a worker. The page is of use without a graph.
 _LAYOUT_LIMITS = Resources(jobs=1, seconds=30)
 _MOST_BLOCKS = 10_000
 _BLOCK_WEIGHT = 1000
 
 
-def build_model(db: Connection, pressure_at: Iterable[Row], observer: Observer) -> dict[str, Any]:
+def build_model(db: Connection, observer: Observer) -> dict[str, Any]:
     listing = Listing(db)
     add_findings(db, listing)
-    pressure = {point: components for point, _, components, _ in pressure_at}
+    pressure = dict(db.execute("SELECT point, components FROM pressure_at"))
     by_row = {listing.at[point]: size for point, size in pressure.items() if point in listing.at}
     functions = [_function(db, listing, function, by_row) for function in listing.functions]
     _add_layouts(functions, [_graph(db, listing, id_) for id_ in listing.functions], observer)
@@ -80,10 +81,12 @@ def _graph(db: Connection, listing: Listing, function: int) -> Graph:
         return [(listing.at[first], listing.at.get(second)) for first, second in rows]
 
     innermost = "SELECT max(loop) FROM in_loop WHERE in_loop.block = block.block"
+    last_block = "SELECT max(block) FROM block WHERE block <= loop_construct.last"
     return Graph(
         blocks=dict(pairs(f"SELECT block, ({innermost}) FROM block WHERE block")),
         edges=pairs("SELECT source, target FROM edge WHERE source"),
         loops=dict(pairs("SELECT loop, parent FROM loop WHERE loop")),
+        ends=pairs(f"SELECT ({last_block}), merge FROM loop_construct WHERE loop"),
     )
 
 

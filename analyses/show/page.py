@@ -13,13 +13,14 @@ from typing import Any
 
 from ..analyze import analyze
 from ..batches.limits import Resources
+from ..database.connection import open_for_reading
 from ..errors import RunFailed, ShaderfactsError
 from ..inputs import printable
 from ..observer import Observer
 from ..output_file import write_atomically
 from ..sources import Flags
-from ..tables import open_database, read_relation
-from .model import build_model
+from ..user_rules import Settings, on_demand
+from .model import ON_DEMAND, build_model
 
 _HERE = Path(__file__).parent
 _SCRIPTS = ("common", "source", "ir", "graph", "pressure", "selection")
@@ -36,8 +37,11 @@ def write_page(
         path = Path(folder, "module.db")
         if failures := analyze(shader, path, flags=flags, resources=resources).failures:
             raise RunFailed(failures[0])
-        with closing(open_database(path)) as db:
-            model = build_model(db.conn, read_relation(db, "pressure_at"), observer)
+        with (
+            closing(open_for_reading(path)) as db,
+            on_demand(db, ON_DEMAND, Settings(observer)),
+        ):
+            model = build_model(db, observer)
     try:
         write_atomically(out, _render(printable(os.path.basename(shader)), model).encode())
     except OSError as error:

@@ -39,7 +39,7 @@ const irPane = {
       if (row.notes) {
         line.classList.add(row.notes[0].kind);
         line.classList.toggle("struck", row.notes[0].kind === "dead");
-        line.append(...row.notes.map(badge));
+        line.append(badges(row.notes));
       }
       return line;
     });

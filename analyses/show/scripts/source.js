@@ -49,7 +49,7 @@ const sourcePane = {
     line.classList.toggle("struck", effects.length > 0 && effects.every(isDead));
     const kinds = KINDS.filter((kind) => notes.some((note) => note.kind === kind));
     if (kinds.length) line.classList.add(kinds[0]);
-    line.append(...kinds.map((kind) => badge(notes.find((note) => note.kind === kind))));
+    line.append(badges(kinds.map((kind) => notes.find((note) => note.kind === kind))));
     return line;
   },
 
