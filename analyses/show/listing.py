@@ -184,7 +184,9 @@ class Listing:
             self.rows[self.at[id_]]["place"] = numbers[file], line
         # The line in force at a label is the previous block's; the next instruction's is its own.
         for row, following in zip(self.rows[-2::-1], self.rows[:0:-1], strict=True):
-            is_start = row.get("role") in ("label", "implied") and row["block"] == following.get("block")
+            is_start = row.get("role") in ("label", "implied") and row["block"] == following.get(
+                "block"
+            )
             if is_start and "place" in following:
                 row["place"] = following["place"]
 

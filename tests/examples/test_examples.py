@@ -33,7 +33,9 @@ def expected_lines(shader):
 def test_divergent_samples(database):
     shaderfacts.run_rules(EXAMPLES / "divergent_samples.dl", database)
     sql = "select module, line from divergent_sample join instructions on id = sample"
-    expected = expected_lines(SHADERS / "discard.frag") + expected_lines(SHADERS / "divergence.frag")
+    expected = expected_lines(SHADERS / "discard.frag") + expected_lines(
+        SHADERS / "divergence.frag"
+    )
     assert select(database, sql) == expected
 
 
