@@ -47,11 +47,11 @@ def _lay_out(graph: Graph) -> Layout:
     width, height = _NODE_WIDTH / _POINTS_PER_INCH, _NODE_HEIGHT / _POINTS_PER_INCH
     whole.node_attr.update(shape="box", label="", fixedsize=True, width=width, height=height)
     whole.edge_attr.update(dir="none")
-    clusters = {None: whole}
+    clusters: dict[int | None, AGraph] = {None: whole}
     for loop, parent in graph.loops.items():
         clusters[loop] = clusters[parent].add_subgraph(name=f"cluster{loop}", margin=20)
-    for block, loop in graph.blocks.items():
-        clusters[loop].add_node(block)
+    for block, innermost in graph.blocks.items():
+        clusters[innermost].add_node(block)
     # Graphviz ranks by the edges' direction, so a back edge is given to it turned round.
     for source, target in graph.edges:
         whole.add_edge(*sorted((source, target)), key=f"{source} {target}")

@@ -41,7 +41,10 @@ def test_divergent_samples(database):
 
 def test_unused_bindings(database):
     shaderfacts.run_rules(EXAMPLES / "unused_bindings.dl", database)
-    sql = "select module, descriptor_set, binding from unused_binding join instructions on id = variable"
+    sql = """
+        select module, descriptor_set, binding
+        from unused_binding join instructions on id = variable
+    """
     module = str(SHADERS / "resources.comp")
     assert select(database, sql) == [(module, 1, 0), (module, 1, 1)]
 
