@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from .batches.limits import Resources
 from .batches.pool import Pool
 from .database.connection import open_for_writing
 from .database.store import Store
-from .derive import check_engine
+from .derive import check_engine, warm_up
 from .inputs import Input, StrPath, find_inputs, no_inputs
 from .observer import Observer
 from .rule_tables import RuleTables
@@ -67,10 +67,11 @@ def analyze(
         raise no_inputs(arguments)
 
     summary = Summary()
-    with (
-        closing(Pool(resources, sum(map(weight, files)), observer)) as pool,
-        open_for_writing(db, observer, create=True) as connection,
-    ):
+    with ExitStack() as stack:
+        pool = stack.enter_context(closing(Pool(resources, sum(map(weight, files)), observer)))
+        if not os.path.exists(db):
+            pool.start_early(warm_up)
+        connection = stack.enter_context(open_for_writing(db, observer, create=True))
         tables = RuleTables(connection, Path(db), Settings(observer, engine, limits))
         for one in own_rules:
             tables.check_names(one)

@@ -1,9 +1,11 @@
 """A worker's share of `analyze`: export a batch of modules, and run the shipped rules on it."""
 
+import gc
 import sqlite3
 from collections import defaultdict
 from contextlib import closing
 from functools import cache
+from importlib import import_module
 from typing import NamedTuple
 
 from .. import datalog
@@ -38,6 +40,10 @@ def check_engine(engine: str, observer: Observer) -> None:
         observer.message("the pydatalog engine is slow, and meant for small modules")
 
 
+def warm_up() -> None:
+    import_module("..ir_export.spirv", __package__)
+
+
 @cache
 def library_plan(stored: tuple[str, ...]) -> Plan:
     return datalog.cached_plan([library.RULES], stored)
@@ -55,6 +61,7 @@ def derive_batch(stored: tuple[str, ...], engine: str, jobs: list[Job]) -> list[
         for name, rows in exported.facts.items():
             facts[name] += rows
         results.append(Derived(None, exported.stage, exported.instructions, exported.unknown))
+        gc.collect(0)  # The module's objects are quickest to free while the processor has them.
     image = None
     if facts:
         image = _in_sqlite(stored, facts) if engine == "sqlite" else _in(engine, stored, facts)

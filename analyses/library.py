@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .. import datalog
+from ..datalog.cache import Consulted, _cached
 
 if TYPE_CHECKING:
     from ..datalog import Program, Relation
@@ -32,9 +33,21 @@ def program() -> Program:
     return datalog.cached_program([RULES])
 
 
+@cache
+def _interface() -> tuple[dict[str, Relation], list[str]]:
+    """Cached apart from the program, which takes far longer to load."""
+
+    def make() -> tuple[Consulted, tuple[dict[str, Relation], list[str]]]:
+        relations = {name: one for name, one in program().relations.items() if one.doc}
+        types = re.findall(r"(?m)^\.type .*", "\n".join(program().sources.values()))
+        return program().consulted, (relations, types)
+
+    return _cached(("interface", str(RULES), Path(__file__).read_bytes()), make)
+
+
 def public_relations() -> dict[str, Relation]:
     """The relations that users may rely on: those with a `///` comment."""
-    return {name: relation for name, relation in program().relations.items() if relation.doc}
+    return _interface()[0]
 
 
 def stored_relations() -> dict[str, Relation]:
@@ -48,7 +61,7 @@ def signature(relation: Relation) -> str:
 
 
 def type_declarations() -> list[str]:
-    return re.findall(r"(?m)^\.type .*", "\n".join(program().sources.values()))
+    return _interface()[1]
 
 
 def declarations() -> str:

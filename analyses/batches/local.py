@@ -12,8 +12,8 @@ from .process import WorkerProcess
 class LocalWorkers:
     """A thread tends each process. Processes start when there is work for them."""
 
-    def __init__(self, resources: Resources) -> None:
-        self.width = resources.jobs or _cores()
+    def __init__(self, resources: Resources, most: int) -> None:
+        self.width = min(resources.jobs or _cores(), most)
         self._resources = resources
         self._threads = ThreadPoolExecutor(self.width)
         self._processes: dict[int, WorkerProcess] = {}

@@ -42,6 +42,7 @@ class Pool:
 
     def __init__(self, resources: Resources, total_weight: int, observer: Observer) -> None:
         self._workers: _Workers
+        self._is_local = not resources.scheduler
         if resources.scheduler:
             from .cluster import Cluster
 
@@ -49,10 +50,15 @@ class Pool:
         else:
             from .local import LocalWorkers
 
-            self._workers = LocalWorkers(resources)
+            self._workers = LocalWorkers(resources, most=1 + total_weight // _LEAST_WEIGHT)
         width = self._workers.width
         share = total_weight // (width * _BATCHES_PER_WORKER) if width > 1 else _MOST_WEIGHT
         self._weight = max(_LEAST_WEIGHT, min(share, _MOST_WEIGHT))
+
+    def start_early(self, warm_up: Callable[[], None]) -> None:
+        """Have local workers get ready while the caller does. A cluster's are new for each batch."""
+        for _ in range(self._workers.width if self._is_local else 0):
+            self._workers.submit(pickle.dumps(warm_up))
 
     def map(
         self, task: Callable[[list[Work]], Sequence[Result]], items: Iterable[Item[Tag, Work]]

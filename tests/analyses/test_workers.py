@@ -23,7 +23,7 @@ from shaderfacts.ir_export.spirv.tools import assemble
 def test_only_the_input_at_fault_is_stopped():
     orders = ["a", "sleep", "b", "hoard", "c", "die", "d", "raise", "print"]
     resources = Resources(jobs=2, seconds=2, mebibytes=200)
-    with closing(Pool(resources, 0, Observer())) as pool:
+    with closing(Pool(resources, 100_000, Observer())) as pool:
         (batch,) = pool.map(obey, [Item(order, order, 1) for order in orders])
     stopped = {order: result.cause for order, result in batch if isinstance(result, Stopped)}
     assert stopped == {
