@@ -88,9 +88,13 @@ def compile_glsl(
     def real_name(copy: str) -> str:
         return files.get(os.path.normpath(os.path.join(folder, copy)), (copy,))[0]
 
-    # Mesh and ray stages need SPIR-V 1.4.
-    target = target or ("vulkan1.1" if stage in _CLASSIC_STAGES else "vulkan1.2")
-    command = ["glslangValidator", "--quiet", "-g", "--target-env", target, "-S", stage]
+    # Mesh and ray stages need SPIR-V 1.4, and so do some extensions.
+    oldest = "vulkan1.1" if stage in _CLASSIC_STAGES else "vulkan1.2"
+    targets = [target] if target else list(dict.fromkeys([oldest, "vulkan1.2"]))
+    # Relaxed rules admit OpenGL's loose uniforms, but change the code of a Vulkan shader.
+    rules = [[]] if target == "opengl" else [[], ["-R"]]
+    attempts = [[environment, *relaxed] for environment in targets for relaxed in rules]
+    command = ["glslangValidator", "--quiet", "-g", "-S", stage]
     command += ["--auto-map-bindings", "--auto-map-locations"]
     command += [f"-I{os.path.relpath(path, folder)}" for path in include_dirs]
     command += [f"-D{define}" for define in defines]
@@ -100,9 +104,8 @@ def compile_glsl(
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_bytes(_plain(content))
         output = Path(scratch, "module")
-        # Relaxed rules admit OpenGL's loose uniforms, but change the code of a Vulkan shader.
-        for rules in [[]] if target == "opengl" else [[], ["-R"]]:
-            arguments = [*command, *rules, "-o", str(output), _STAND_IN]
+        for attempt in attempts:
+            arguments = [*command, "--target-env", *attempt, "-o", str(output), _STAND_IN]
             done = _run(arguments, b"", Path(scratch, "root" + folder))
             if not done.returncode:
                 return _restore_sources(output.read_bytes(), real_name, preamble)
