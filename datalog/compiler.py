@@ -11,7 +11,17 @@ from .program import Program, select
 from .schema import Relation
 from .sql_expressions import Expressions
 from .sql_queries import QueryWriter
-from .syntax import Atom, Rule, free_variables
+from .syntax import (
+    Aggregate,
+    Atom,
+    Comparison,
+    Constant,
+    Literal,
+    Negation,
+    Rule,
+    Variable,
+    free_variables,
+)
 
 
 def compile_plan(
@@ -74,9 +84,28 @@ def _order_stratum(names: Sequence[str], rules: Mapping[str, list[Rule]]) -> _Or
         for rule in (rule for rule in rules[name] if rule.body):
             recursive = [a for a in rule.body if isinstance(a, Atom) and a.relation in names]
             starts: Sequence[Atom | None] = recursive or [None]
-            orders = [order_body(rule.body, free_variables(rule.head), first=a) for a in starts]
+            body, needed = _negate_zero_counts(rule), free_variables(rule.head)
+            orders = [order_body(body, needed, first=atom) for atom in starts]
             stratum.joins.append(_Join(rule, recursive, orders))
     return stratum
+
+
+def _negate_zero_counts(rule: Rule) -> list[Literal]:
+    """`0 = count : { … }` is how Soufflé negates a conjunction, and can stop at the first match."""
+    body = list(rule.body)
+    tests: list[Literal] = []
+    for position, literal in enumerate(rule.body):
+        match literal:
+            case Comparison("=", Variable(name), Aggregate("count") as count):
+                others = [other for other in (rule.head, *rule.body) if other is not literal]
+                match [other for other in others if name in free_variables(other)]:
+                    case [
+                        Comparison("=", Constant(0), Variable())
+                        | Comparison("=", Variable(), Constant(0)) as test
+                    ]:
+                        body[position] = Negation(count.body, literal.location, count.outer)
+                        tests.append(test)
+    return [literal for literal in body if literal not in tests]
 
 
 def _index_tables(tables: Mapping[str, Table], strata: list[_OrderedStratum]) -> dict[str, Table]:

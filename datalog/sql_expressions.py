@@ -8,6 +8,8 @@ from .syntax import Call, Comparison, Constant, Term, Variable
 
 # On overflow SQLite goes on in floating point, so one test covers a whole tree of these.
 _OVERFLOWING = ("+", "-", "*", "negate")
+# After a single operation, that float is out of this range, which is quicker to test than its type.
+_IN_RANGE = f"BETWEEN {1 - 2**63} AND {2**63 - 1}"
 
 _INTEGER_TEMPLATES = {
     "band": "({0} & {1})",
@@ -65,6 +67,8 @@ class Expressions:
         assert isinstance(term, Call)
         if _may_overflow(term):
             fast, exact = self._arithmetic(term, values)
+            if not any(isinstance(a, Call) and _may_overflow(a) for a in term.arguments):
+                return f"CASE WHEN {fast} {_IN_RANGE} THEN {fast} ELSE {exact} END"
             return f"CASE typeof({fast}) WHEN 'integer' THEN {fast} ELSE {exact} END"
         return self._call(term, [self.term(argument, values) for argument in term.arguments])
 

@@ -63,8 +63,8 @@ def evaluate_stored(
                     if name in derived or not _is_indexed(connection, schema, table):
                         create(table)
                         order = ", ".join(str(column + 1) for column in table.indexes[0])
-                        copy = f"INSERT OR IGNORE INTO temp.{quote(table.name)} {rows} ORDER BY {order}"
-                        sizes[name] = connection.execute(copy).rowcount
+                        copy = f"INSERT OR IGNORE INTO temp.{quote(table.name)} {rows}"
+                        sizes[name] = connection.execute(f"{copy} ORDER BY {order}").rowcount
                     else:  # Only whether there are any matters.
                         sizes[name] = len(connection.execute(f"{rows} LIMIT 1").fetchall())
                         continue

@@ -38,6 +38,7 @@ def instructions(text, size):
         "r(y, k) :- a(x, y), b(x, k), k > y, y + 2 >= k.",
         "r(x, y) :- a(x, y), b(x, k), k > y.",
         "r(x, y) :- a(x, y), b(x, k), c(k, _).",
+        "r(x, y) :- a(x, y), 0 = count : { b(x, k), k > y }.",
         "r(x, y) :- a(x, y), !c(x, y), b(x, y).",
         "r(y, z) :- a(_, y), c(k, z), k = j + 1, j = y * 1.",
         "r(y, w) :- a(_, y), b(w, z), c(y, z).",
