@@ -4,7 +4,7 @@ BIN := $(CURDIR)/$(VENV)/bin
 KHRONOS_TOOLS := spirv-tools glslang-tools
 LAVAPIPE := mesa-vulkan-drivers libvulkan-dev gcc libc6-dev
 
-.PHONY: demo test differential lint types
+.PHONY: demo test differential docs lint types
 
 demo: $(VENV)/installed
 	@.ci/system-packages $(KHRONOS_TOOLS)
@@ -21,6 +21,9 @@ test: lint types
 differential: $(VENV)/installed
 	@.ci/system-packages $(KHRONOS_TOOLS) $(LAVAPIPE)
 	PYTHONPATH=tests $(BIN)/python -m differential $(ARGS)
+
+docs: $(VENV)/installed
+	$(BIN)/python docs/generate.py
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

@@ -23,6 +23,8 @@ _DECIDING = (
     "ir_export/**/*.py",
     "ir_export/**/*.lark",
     "datalog/**/*.py",
+    "analyses/derive.py",
+    "analyses/front_end.py",
     "analyses/database/schema.py",
     "analyses/views/*.sql",
 )

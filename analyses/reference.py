@@ -1,7 +1,4 @@
-"""Describes the public relations and the views, from their own comments.
-
-As a program, it prints `docs/relations.md`.
-"""
+"""Describes the public relations and the views, from their own comments."""
 
 import sqlite3
 from contextlib import closing
@@ -13,14 +10,6 @@ from ..datalog.errors import unknown
 from ..datalog.schema import Relation
 from . import library
 from .database import schema
-
-_INTRODUCTION = """\
-# Relations
-
-Made from the comments in `rules/` and `analyses/views/` by `make docs`; edit those, not this.
-
-A **fact** comes from the exporter and a **result** from the rules, and both are tables. A relation
-**on demand** is derived when a rule of yours reads it. A **view** is for SQL."""
 
 
 class Entry(NamedTuple):
@@ -48,15 +37,6 @@ def entry(name: str) -> Entry:
     return known[name]
 
 
-def markdown() -> str:
-    parts = [_INTRODUCTION]
-    for topic, group in groupby(entries(), lambda entry: entry.topic):
-        parts.append(f"## {topic}")
-        for one in group:
-            parts += [f"### `{one.name}`", f"`{one.signature}` ({one.kind})", one.doc.strip()]
-    return "\n\n".join(parts) + "\n"
-
-
 def _relation(relation: Relation) -> Entry:
     kind = "fact" if relation.is_input else "result" if relation.is_output else "on demand"
     topic = Path(relation.location.file).stem.replace("_", " ").capitalize()
@@ -76,7 +56,3 @@ def _views() -> list[Entry]:
             signature = f"{path.stem}({', '.join(name for (name,) in columns)})"
             views.append(Entry(path.stem, "view", signature, doc, "Views"))
     return views
-
-
-if __name__ == "__main__":
-    print(markdown(), end="")

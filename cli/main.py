@@ -2,6 +2,7 @@
 
 import gc
 import io
+import sqlite3
 import sys
 from copy import copy
 from typing import Annotated
@@ -70,5 +71,8 @@ def main() -> None:
     except (ShaderfactsError, DatalogError, BadInput, OSError) as error:
         print(one_line(str(error)), file=sys.stderr)
         sys.exit(1 if isinstance(error, RunFailed | BadInput | OSError) else 2)
+    except sqlite3.DatabaseError as error:
+        print(one_line(f"the database cannot be read: {error}"), file=sys.stderr)
+        sys.exit(2)
     finally:
         gc.freeze()  # Nor is there any use in collecting on the way out.

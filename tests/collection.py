@@ -21,6 +21,25 @@ void main() {
 }
 """
 DEAD_LINE = 4
+ASSEMBLY = """\
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main"
+OpExecutionMode %main LocalSize 1 1 1
+%void = OpTypeVoid
+%signature = OpTypeFunction %void
+%float = OpTypeFloat 32
+%pointer = OpTypePointer Function %float
+%one = OpConstant %float 1
+%main = OpFunction %void None %signature
+%entry = OpLabel
+%unused = OpVariable %pointer Function
+
+; A comment and a blank line count.
+OpStore %unused %one
+OpReturn
+OpFunctionEnd
+"""
 #: A rule with one row for each module of `spirv`.
 RULE = """\
 .decl wasted(write: Instruction, line: number)

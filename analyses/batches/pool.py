@@ -56,7 +56,7 @@ class Pool:
         self._weight = max(_LEAST_WEIGHT, min(share, _MOST_WEIGHT))
 
     def start_early(self, warm_up: Callable[[], None]) -> None:
-        """Have local workers get ready while the caller does. A cluster's are new for each batch."""
+        """Local workers get ready while the caller does. A cluster's are new for each batch."""
         for _ in range(self._workers.width if self._is_local else 0):
             self._workers.submit(pickle.dumps(warm_up))
 

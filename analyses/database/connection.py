@@ -43,8 +43,12 @@ def open_for_writing(
                 schema.update(connection)
                 yield connection
     except sqlite3.Error as error:
-        busy = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
-        cause = "another program is writing to it" if busy else error
+        kind = getattr(error, "sqlite_errorname", "")
+        if kind.startswith("SQLITE_CORRUPT"):
+            raise ShaderfactsError(f"{path}: it is damaged; start a new database") from None
+        if kind.startswith("SQLITE_READONLY"):
+            raise ShaderfactsError(f"{path}: it is read-only; work on a copy") from None
+        cause = "another program is writing to it" if kind.startswith("SQLITE_BUSY") else error
         raise RunFailed(f"{path}: {cause}; what was finished is kept, so run this again") from None
 
 

@@ -35,10 +35,10 @@ def test_an_output_becomes_a_table_with_no_new_export(db, engine):
 
 def test_every_public_relation_is_in_scope(db):
     public = library.public_relations()
-    text = ".decl size(relation: symbol, rows: number)\n.output size\n" + "".join(
-        f'size("{name}", n) :- n = count : {{ {name}({", ".join("_" * len(relation.columns))}) }}.\n'
-        for name, relation in public.items()
-    )
+    text = ".decl size(relation: symbol, rows: number)\n.output size\n"
+    for name, relation in public.items():
+        blanks = ", ".join("_" * len(relation.columns))
+        text += f'size("{name}", n) :- n = count : {{ {name}({blanks}) }}.\n'
     run_rules(rules(text), db)
     sizes = dict(ask(db, "SELECT * FROM size"))
     assert sizes.keys() == public.keys()

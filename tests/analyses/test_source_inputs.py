@@ -5,7 +5,7 @@ import random
 from pathlib import Path
 
 import pytest
-from collection import DEAD_LINE, SOURCE, ask, spirv, write
+from collection import ASSEMBLY, DEAD_LINE, SOURCE, ask, spirv, write
 
 from shaderfacts import BadInput, Flags, Resources, ShaderfactsError, analyze
 from shaderfacts.analyses.front_end import export, split
@@ -14,25 +14,6 @@ from shaderfacts.analyses.sources import Source
 from shaderfacts.ir_export.facts import MOST_BYTES, module_id
 
 ONE_JOB = Resources(jobs=1)
-ASSEMBLY = """\
-OpCapability Shader
-OpMemoryModel Logical GLSL450
-OpEntryPoint GLCompute %main "main"
-OpExecutionMode %main LocalSize 1 1 1
-%void = OpTypeVoid
-%signature = OpTypeFunction %void
-%float = OpTypeFloat 32
-%pointer = OpTypePointer Function %float
-%one = OpConstant %float 1
-%main = OpFunction %void None %signature
-%entry = OpLabel
-%unused = OpVariable %pointer Function
-
-; A comment and a blank line count.
-OpStore %unused %one
-OpReturn
-OpFunctionEnd
-"""
 INCLUDING = """\
 #version 450
 #include "common/scale.glsl"

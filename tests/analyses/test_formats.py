@@ -1,0 +1,120 @@
+"""A database opens, whole, in every later release.
+
+`formats/N.sql` is a database of format N, as the first release with that format wrote it. For a
+new format, add one with `PYTHONPATH=tests python tests/analyses/test_formats.py`.
+"""
+
+import os
+import sqlite3
+from contextlib import chdir, closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+from collection import ASSEMBLY, RULE, Listener, ask, write
+
+import shaderfacts
+from shaderfacts.analyses.database import schema
+from shaderfacts.analyses.database.connection import open_for_writing
+from shaderfacts.analyses.query import query
+
+FORMATS = Path(__file__).with_name("formats").resolve()
+USERS = """
+CREATE TABLE notes (module TEXT, note TEXT);
+INSERT INTO notes VALUES ('kept.spvasm', 'mine');
+CREATE VIEW noted AS SELECT note, line FROM notes JOIN dead_writes USING (module);
+CREATE INDEX by_op ON instruction (op);
+"""
+
+
+def freeze():
+    with TemporaryDirectory() as folder, chdir(folder):
+        files = [write(Path("kept.spvasm"), ASSEMBLY), write(Path("empty.spv"), b"")]
+        shaderfacts.analyze(files, "a.db", rules=[write(Path("wasted.dl"), RULE)])
+        with closing(sqlite3.connect("a.db")) as connection:
+            connection.executescript(USERS)
+            place = os.getcwd()
+            dump = "\n".join(connection.iterdump()).replace(place, "/project")
+            dump = dump.replace(place.encode().hex().upper(), b"/project".hex().upper())
+    pragmas = f"application_id = {schema.APPLICATION_ID};\nPRAGMA user_version = {schema.FORMAT}"
+    write(FORMATS / f"{schema.FORMAT}.sql", f"PRAGMA {pragmas};\n{dump}\n")
+
+
+def thaw(version):
+    """With its rows gone, so that any which come back were derived from the stored bytes."""
+    with closing(sqlite3.connect("old.db")) as connection:
+        connection.executescript((FORMATS / f"{version}.sql").read_text("utf-8"))
+        connection.executescript(
+            "UPDATE shaderfacts_settings SET value = 'an earlier one' WHERE name = 'release';"
+            "DELETE FROM dead_write; DELETE FROM wasted;"
+        )
+    return "old.db"
+
+
+def columns(db):
+    return set(
+        ask(
+            db,
+            "SELECT object.name, own.name FROM sqlite_master AS object,"
+            " pragma_table_info(object.name) AS own WHERE object.name NOT LIKE 'shaderfacts%'",
+        )
+    )
+
+
+def check_whole(db):
+    assert ask(db, "SELECT * FROM noted") == [("mine", 15)]
+    assert ask(db, "SELECT line FROM wasted") == [(15,)]
+    assert ask(db, "SELECT error FROM modules WHERE status = 'failed'") == [
+        ("empty.spv: the file is empty",)
+    ]
+    assert ask(db, "SELECT tbl_name FROM sqlite_master WHERE name = 'by_op'") == [("instruction",)]
+    assert ask(db, "PRAGMA user_version") == [(schema.FORMAT,)]
+
+
+@pytest.mark.parametrize("version", range(1, schema.FORMAT + 1))
+def test_each_format_opens_whole_and_loses_no_table_or_column(version):
+    promised = columns(db := thaw(version))
+    shaderfacts.open_database(db).close()
+    check_whole(db)
+    assert promised - columns(db) == set()
+
+
+def test_a_change_to_the_bookkeeping_needs_a_new_format(db):
+    ours = "SELECT sql FROM sqlite_master WHERE name LIKE 'shaderfacts%' ORDER BY name"
+    assert ask(thaw(schema.FORMAT), ours) == ask(db, ours)
+
+
+def test_analysing_another_file_finishes_an_upgrade_that_was_cut_short():
+    with open_for_writing(db := thaw(1), Listener()):
+        pass
+    shaderfacts.analyze(write(Path("other.spv"), b""), db)
+    os.remove("other.spv")
+    ask(db, "DELETE FROM shaderfacts_inputs WHERE module = 'other.spv'")
+    check_whole(db)
+
+
+def test_a_query_reads_the_old_rows_unless_it_needs_what_they_lack():
+    db, listener = thaw(1), Listener()
+    ask(db, "DROP VIEW instructions")
+    with query(db, "SELECT count(*) FROM dead_writes", listener) as (_, rows):
+        assert list(rows) == [(0,)]
+    assert "from another release" in listener.lines[0]
+    with query(
+        db, "SELECT line FROM dead_write JOIN instructions ON id = write", listener
+    ) as found:
+        assert list(found[1]) == [(15,)]
+    check_whole(db)
+
+
+def test_a_name_that_a_release_needs_is_never_taken_from_the_user():
+    db = thaw(1)
+    ask(db, "DROP VIEW instructions")
+    ask(db, "CREATE TABLE instructions AS SELECT 'mine'")
+    with pytest.raises(shaderfacts.ShaderfactsError, match="needs the name `instructions`"):
+        shaderfacts.open_database(db)
+    assert ask(db, "SELECT * FROM instructions") == [("mine",)]
+    assert ask(db, "SELECT count(*) FROM modules") == [(2,)]
+
+
+if __name__ == "__main__":
+    freeze()

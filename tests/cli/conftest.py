@@ -1,0 +1,30 @@
+import gc
+import sys
+from typing import NamedTuple
+
+import pytest
+
+from shaderfacts.cli.main import main
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capsys):
+    """Runs a command in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["shaderfacts", *map(str, arguments)])
+        with pytest.raises(SystemExit) as exit_:
+            main()
+        return Ran(exit_.value.code or 0, *capsys.readouterr())
+
+    threshold = gc.get_threshold()
+    yield run
+    gc.set_threshold(*threshold)
+    gc.unfreeze()
