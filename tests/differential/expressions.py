@@ -19,6 +19,8 @@ from differential.glsl_types import (
 )
 from differential.scope import Variable
 
+# Otherwise glslang copies every argument, and no two pointer parameters are ever one variable.
+BY_REFERENCE = "spirv_by_reference"
 MOST_ITERATIONS = 1500  # For one call.
 INTEGER_FORMS = (
     *("({a} + {b})", "({a} - {b})", "({a} * {b})", "({a} ^ {b})") * 3,
@@ -229,7 +231,12 @@ def call(scope, accept):
     scope.budget.statements -= function.size
     arguments = []
     for qualifier, type_ in function.parameters:
-        if "out" not in qualifier:
+        if qualifier == BY_REFERENCE:
+            whole = [v.text for v in scope.locals if v.type == type_ and v.writable]
+            if not whole:
+                return None
+            arguments.append(scope.random.choice(whole))
+        elif "out" not in qualifier:
             arguments.append(value(scope, type_, 1))
         elif found := target(scope, type_, 0):
             arguments.append(found.text)

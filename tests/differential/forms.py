@@ -5,6 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from differential.reshaping import reshape
+
 TO_SSA = ("--eliminate-local-single-block", "--ssa-rewrite", "--eliminate-dead-code-aggressive")
 INLINE = ("--wrap-opkill", "--eliminate-dead-branches", "--merge-return")
 INLINE += ("--inline-entry-points-exhaustive", "--private-to-local", "--scalar-replacement")
@@ -14,6 +16,7 @@ class Form(NamedTuple):
     environment: str = "vulkan1.1"
     debug: tuple = ()
     lowering: tuple = ()  # Passes of spirv-opt, which stands for front ends that emit phis.
+    reshaped: bool = False
 
 
 class NotBuilt(Exception):
@@ -23,9 +26,14 @@ class NotBuilt(Exception):
 def choose_form(random):
     environment = random.choice(["vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3"])
     debug = random.choice([(), (), ("-g",), ("-gV",)])
-    lowering = random.choice([(), (), (), TO_SSA, (*INLINE, *TO_SSA, "--merge-blocks")])
-    # Debian's spirv-opt spoils debug information when it inlines.
-    return Form(environment, debug, TO_SSA if lowering and "-gV" in debug else lowering)
+    inlined = (*INLINE, *TO_SSA, "--merge-blocks")
+    lowering = random.choice(
+        [(), (), (), (), ("--merge-blocks",), TO_SSA, TO_SSA, inlined, ("-O",)]
+    )
+    if "-gV" in debug:
+        # Debian's spirv-opt spoils debug information when it moves code.
+        return Form(environment, debug, lowering and TO_SSA)
+    return Form(environment, debug, lowering, reshaped=random.random() < 0.4)
 
 
 def build(source, stage, form):
@@ -39,7 +47,8 @@ def build(source, stage, form):
             run_tool(folder, "glslangValidator", *target, "-g", name, "-o", "module")
         if form.lowering:
             run_tool(folder, "spirv-opt", *form.lowering, "module", "-o", "module")
-        return Path(folder, "module").read_bytes()
+        module = Path(folder, "module").read_bytes()
+    return reshape(module) if form.reshaped else module
 
 
 def run_tool(folder, *command):

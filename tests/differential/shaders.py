@@ -6,7 +6,7 @@ from random import Random
 
 from differential import simple_statements as simple
 from differential.arena import FIRST_VIEW, INVOCATIONS, SECOND_VIEW, UNIFORMS
-from differential.expressions import any_type, literal, value
+from differential.expressions import BY_REFERENCE, any_type, literal, value
 from differential.forms import Form, choose_form
 from differential.glsl_types import BOOL, INT, IVEC4, PAIR, RECORD, UINT
 from differential.scope import Budget, Code, Function, Scope, Variable
@@ -66,6 +66,7 @@ def preamble(scope, stage):
     # glslang starts faster for the older version.
     yield f"#version {450 if scope.features & {'derivatives', 'addresses'} else 430}"
     yield "#extension GL_EXT_shader_integer_mix : require"
+    yield "#extension GL_EXT_spirv_intrinsics : require"
     yield "#extension GL_EXT_control_flow_attributes : require"
     for feature in sorted(scope.features & EXTENSIONS.keys()):
         yield f"#extension {EXTENSIONS[feature]} : require"
@@ -145,7 +146,7 @@ def function(outer):
     scope.jumps = exits(scope, together)
     parameters, heads, setup = [], [], []
     for _ in range(scope.random.randint(0, 3)):
-        qualifier = scope.pick("in", "in", "const in", "out", "inout", "inout")
+        qualifier = scope.pick("in", "in", "const in", "out", "inout", *[BY_REFERENCE] * 2)
         type_, name = scope.pick(INT, any_type(scope)), scope.fresh("p")
         parameters.append((qualifier, type_))
         heads.append(f"{qualifier} {type_.name} {name}")
