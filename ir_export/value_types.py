@@ -42,7 +42,7 @@ class Type:
         sizes = (self.width, self.length, self.components, self.words)
         facts["type"].append((self.id, self.kind, self.scalar, *sizes))
         count = self.components if self.is_flat else 1
-        facts["type_component"].extend((self.id, component) for component in range(count))
+        facts["type_component"] += [(self.id, component) for component in range(count)]
 
 
 def scalar_type(id_: int, scalar: str, width: int) -> Type:

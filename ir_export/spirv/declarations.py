@@ -176,7 +176,8 @@ class Declarations:
 
 def leaves(type_: Type) -> list[Type]:
     """The types of the components of a flat type."""
-    found, pending = [], [type_]
+    found: list[Type] = []
+    pending = [type_]
     while pending and len(found) <= MOST_PARTS:
         current = pending.pop()
         if current.parts:

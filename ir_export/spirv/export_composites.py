@@ -1,7 +1,5 @@
 """Where each component of a copy, extract, insert, construct or shuffle comes from."""
 
-from collections.abc import Iterator
-
 from ..value_types import Type
 from .context import Context
 from .grammar import Op
@@ -23,7 +21,7 @@ def export_composite(context: Context, id_: int, instruction: Instruction) -> No
     type_, ids = context.declarations.type_of(instruction.type), context.ids
     rows = context.facts["takes_component"]
     if type_.is_flat:
-        sources = list(_sources(context, instruction, type_))
+        sources = _sources(context, instruction, type_)
         if len(sources) == type_.components:
             for component, (source, source_component) in enumerate(sources):
                 if source:
@@ -32,29 +30,31 @@ def export_composite(context: Context, id_: int, instruction: Instruction) -> No
         rows.append((id_, 0, ids[instruction.args[0]], 0))
 
 
-def _sources(context: Context, instruction: Instruction, type_: Type) -> Iterator[tuple[int, int]]:
+def _sources(context: Context, instruction: Instruction, type_: Type) -> list[tuple[int, int]]:
     """One pair for each component, with source 0 where it is undefined; or too few."""
     op, args = instruction.op, instruction.args
-    if not all(context.type_of(value).is_flat for value in instruction.ids()):
-        return
+    types = []
+    for position in instruction.layout.ids:
+        types.append(context.type_of(args[position]))
+        if not types[-1].is_flat:
+            return []
     if op == Op.CompositeExtract:
-        first = _offset(context.type_of(args[0]), args[1:])
-        yield from ((args[0], first + component) for component in range(type_.components))
-    elif op == Op.CompositeInsert:
-        first, count = _offset(type_, args[2:]), context.type_of(args[0]).components
-        for component in range(type_.components):
-            inserted = first <= component < first + count
-            yield (args[0], component - first) if inserted else (args[1], component)
-    elif op == Op.VectorShuffle:
-        left, right = (context.type_of(value).components for value in args[:2])
-        for picked in args[2:]:
-            if picked < left:
-                yield args[0], picked
-            else:
-                yield (args[1] if picked < left + right else 0), picked - left
-    else:
-        for part in args:
-            yield from ((part, component) for component in range(context.type_of(part).components))
+        first = _offset(types[0], args[1:])
+        return [(args[0], component) for component in range(first, first + type_.components)]
+    if op == Op.CompositeInsert:
+        first, count = _offset(type_, args[2:]), types[0].components
+        return [
+            (args[0], at - first) if first <= at < first + count else (args[1], at)
+            for at in range(type_.components)
+        ]
+    if op == Op.VectorShuffle:
+        left, right = types[0].components, types[1].components
+        return [
+            (args[0], at) if at < left else (args[1] if at < left + right else 0, at - left)
+            for at in args[2:]
+        ]
+    parts = zip(args, types, strict=True)
+    return [(value, component) for value, own in parts for component in range(own.components)]
 
 
 def _offset(type_: Type, path: list[int]) -> int:

@@ -20,13 +20,19 @@ _FUNCTION, _LOOP = values("FunctionControl"), values("LoopControl")
 _FUNCTION_MARKS = {_FUNCTION.Inline: "inline", _FUNCTION.DontInline: "dont_inline"}
 _LOOP_MARKS = {_LOOP.Unroll: "unroll", _LOOP.DontUnroll: "dont_unroll"}
 # Most instructions are of these, which need nothing beyond their operands.
-_PLAIN = frozenset(
-    op
+_PLAIN = {
+    op: meaning_of(op)
     for op, opcode in OPCODES.items()
     if opcode.group in ("Arithmetic", "Bit", "Relational_and_Logical")
     and op != Op.Select
     and meaning_of(op).class_ in ("pure", "may_trap")
-)
+}
+_ACCESSES = {
+    Op.Load: memory.export_load,
+    Op.Store: memory.export_store,
+    Op.CopyMemory: memory.export_copy,
+    **dict.fromkeys(_CHAINS, memory.export_access_chain),
+}
 
 
 class FunctionExporter:
@@ -127,26 +133,31 @@ class FunctionExporter:
         add_instruction = context.facts["instruction"].append
         add_operand = context.facts["operand"].append
         first_function = self.functions[next(iter(self.functions))].id
+        start = self.id
         for id_, instruction in enumerate(body, block + 1):
             op = instruction.op
             if op in _UNLISTED:
                 continue
             context.current = instruction
+            literals = instruction.layout.literals
+            operands = instruction.ids() if literals else instruction.args
             if op in _PLAIN:
-                meaning, operands = meaning_of(op), instruction.ids()
-                has_modifiers = bool(instruction.layout.literals)
+                meaning = _PLAIN[op]
+            elif op in _ACCESSES:
+                _ACCESSES[op](context, id_, instruction)
+                meaning = meaning_of(op)
             else:
-                meaning, operands = self._export_special(id_, instruction)
-                has_modifiers = bool(instruction.layout.literals) and op not in _EXTENDED
+                meaning, operands = self._export_special(id_, instruction, operands)
             type_id = ids[instruction.type] if instruction.type else 0
             add_instruction((id_, block, meaning.op, meaning.class_, type_id))
             limit = id_ if reachable else self.last + 1
             for position, operand in enumerate(operands):
                 value = ids[operand]
-                if value >= first_function and not self.id <= value < limit:
+                if value >= limit or first_function <= value < start:
                     self._check_late_operand(operand)
                 add_operand((id_, position, value))
-            if instruction.result and (has_modifiers or instruction.result in decorations):
+            result = instruction.result
+            if result and (result in decorations or (literals and op not in _EXTENDED)):
                 self._export_modifiers(id_, instruction)
 
     def _check_late_operand(self, operand: int) -> None:
@@ -160,26 +171,20 @@ class FunctionExporter:
             text = f"{literals}{sorted(decorations.items())}" if decorations else str(literals)
             self.context.facts["modifiers"].append((id_, text))
 
-    def _export_special(self, id_: int, instruction: Instruction) -> tuple[Meaning, list[int]]:
+    def _export_special(
+        self, id_: int, instruction: Instruction, operands: list[int]
+    ) -> tuple[Meaning, list[int]]:
         """Export what is particular to an instruction; return its meaning and value operands."""
         context, op = self.context, instruction.op
-        meaning, operands = meaning_of(op), instruction.ids()
+        meaning = meaning_of(op)
         is_pointer = instruction.type in context.declarations.pointers
-        if op == Op.Load:
-            memory.export_load(context, id_, instruction)
-        elif op == Op.Store:
-            memory.export_store(context, id_, instruction)
-        elif op in _CHAINS:
-            memory.export_access_chain(context, instruction)
-        elif op == Op.Variable:
+        if op == Op.Variable:
             memory.export_variable(context, instruction, self.id)
         elif op in (Op.BranchConditional, Op.Switch):
             operands = operands[:1]
         elif op == Op.Phi:
             self._export_phi(id_, instruction)
             operands = []
-        elif op == Op.CopyMemory:
-            memory.export_copy(context, id_, instruction)
         elif op == Op.FunctionCall and self.functions[operands[0]].bodies:
             self._export_call(id_, self.functions[operands[0]], operands[1:])
             operands = operands[1:]

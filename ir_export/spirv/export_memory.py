@@ -118,7 +118,7 @@ def offset_pointer(context: Context, source: Deref, type_: Type) -> Deref:
     return context.deref_table.root(id_, type_, source.storage, source.marks)
 
 
-def export_access_chain(context: Context, instruction: Instruction) -> None:
+def export_access_chain(context: Context, id_: int, instruction: Instruction) -> None:
     base, *indices = instruction.args
     deref = deref_of(context, base)
     if instruction.op in (Op.PtrAccessChain, Op.InBoundsPtrAccessChain):
@@ -189,8 +189,9 @@ def keep_address(context: Context, id_: int, value: int) -> None:
 
 def export_pointer_operands(context: Context, id_: int, operands: list[int], use: str) -> None:
     """`use` is as in `Meaning.pointers`."""
-    for value in operands:
-        if context.type_id_of(value) not in context.declarations.pointers or use == "none":
+    pointers = context.declarations.pointers
+    for value in operands if use != "none" else ():
+        if context.type_id_of(value) not in pointers:
             continue
         deref = deref_of(context, value)
         if not use:

@@ -46,19 +46,20 @@ def _names(context: Context) -> dict[int, str]:
 
 
 def _export_listing(context: Context) -> None:
-    texts = [str(instruction) for instruction in context.numbered]
+    texts = list(map(Instruction.__str__, context.numbered))
     first = context.base + FIRST_LOCAL_ID
+    special = (Op.ExtInst, Op.Constant)
     for index, instruction in enumerate(context.numbered):
-        op, args = instruction.op, instruction.args
-        if op == Op.ExtInst:
+        if instruction.op not in special:
+            continue
+        args = instruction.args
+        if instruction.op == Op.ExtInst:
             name = extended_names(context.module.instruction_sets.get(args[0], "")).get(args[1])
             if name:
                 texts[index] = texts[index].replace(
                     f"%{args[0]} {args[1]}", f"%{args[0]} {name}", 1
                 )
-        elif op == Op.Constant and (
-            literal := context.declarations.literals.get(instruction.result)
-        ):
+        elif literal := context.declarations.literals.get(instruction.result):
             texts[index] = f"%{instruction.result} = OpConstant %{instruction.type} {literal[0]}"
     context.facts["listing"] = list(enumerate(texts, first))
 
@@ -132,8 +133,8 @@ class _Files:
 
 
 def _name_derefs(context: Context, names: dict[int, str]) -> None:
-    loaded = dict(context.facts["load"])
-    sources = dict(context.facts["pointer_source"])
+    loaded: dict[int, int] = dict(context.facts["load"])
+    sources: dict[int, int] = dict(context.facts["pointer_source"])
     last_numbered = context.base + FIRST_LOCAL_ID + len(context.numbered) - 1
 
     def value_name(id_: int) -> str:

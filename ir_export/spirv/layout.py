@@ -41,6 +41,11 @@ def layout_of(op: int, words: Sequence[int], wide: bool = False) -> Layout:
     return layout
 
 
+def is_fixed(op: int, count: int) -> bool:
+    """Whether `layout_of` has found that `op` with `count` operand words has only one layout."""
+    return isinstance(_known.get((op, count, False)), Layout)
+
+
 def decode_string(words: Sequence[int]) -> str:
     """The string that starts these words."""
     return struct.pack(f"<{len(words)}I", *words).partition(b"\0")[0].decode(errors="replace")

@@ -9,6 +9,7 @@ from .grammar import OPCODES
 from .layout import Layout, layout_of
 
 MAGIC = 0x07230203
+_NAMES = {op: f"Op{opcode.name}" for op, opcode in OPCODES.items()}
 
 
 class Instruction:
@@ -29,7 +30,7 @@ class Instruction:
 
     @property
     def name(self) -> str:
-        return f"Op{OPCODES[self.op].name}" if self.op in OPCODES else f"opcode {self.op}"
+        return _NAMES.get(self.op) or f"opcode {self.op}"
 
     def ids(self) -> list[int]:
         """The ids among its operands."""
@@ -41,9 +42,11 @@ class Instruction:
         self.op, self.args, self.layout = op, args, layout_of(op, args)
 
     def __str__(self) -> str:
-        text = self.name + (f" %{self.type}" if self.type else "")
-        text += self.layout.template.format(*self.args)
-        return f"%{self.result} = {text}" if self.result else text
+        name = _NAMES.get(self.op) or self.name
+        operands = self.layout.template.format(*self.args)
+        if self.type:
+            return f"%{self.result} = {name} %{self.type}{operands}"
+        return f"%{self.result} = {name}{operands}" if self.result else name + operands
 
 
 @dataclass(eq=False)

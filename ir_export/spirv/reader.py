@@ -2,10 +2,11 @@
 
 import sys
 from array import array
+from operator import attrgetter
 
 from ..facts import MOST_BYTES, MOST_INSTRUCTIONS, BadInput
 from .grammar import OPCODES, Op, values
-from .layout import decode_string, layout_of
+from .layout import Layout, decode_string, is_fixed, layout_of
 from .markers import LINE_OPS, attach_markers, debug_name, debug_sets
 from .module import MAGIC, Block, Function, Instruction, Module
 from .operations import TERMINATORS
@@ -17,15 +18,26 @@ _NAME_LAYOUTS = {
     Op.Name: layout_of(Op.Name, [1, 0]),
     Op.MemberName: layout_of(Op.MemberName, [1, 0, 0]),
 }
+_SETS_WITH_LITERALS = ("OpenCL.DebugInfo.100", "DebugInfo", "OpenCL.std")
+_OP, _TYPE = attrgetter("op"), attrgetter("type")
+
+# What an instruction's first word tells: its opcode, its length, the words of its type and result,
+# and its layout if that is complete and depends on nothing else.
+_Form = tuple[int, int, int, Layout | None]
+_forms: dict[int, _Form] = {}
 
 
 def read_module(data: bytes) -> Module:
     words, byte_order = _words(data)
     module = Module(words[1], words[2], words[3], words[4], byte_order)
     instructions, definitions = _split(words, module)
+    imports = Op.ExtInstImport
+    module.instruction_sets = {
+        id_: decode_string(found.args) for id_, found in definitions.items() if found.op == imports
+    }
     _check_ids(module, instructions, definitions)
     _nest(module, instructions)
-    if debug_sets(module) or any(instruction.op == Op.Line for instruction in instructions):
+    if debug_sets(module) or Op.Line in map(_OP, instructions):
         attach_markers(module)
     return module
 
@@ -67,45 +79,68 @@ def _words(data: bytes) -> tuple[list[int], str]:
 def _split(words: list[int], module: Module) -> tuple[list[Instruction], dict[int, Instruction]]:
     instructions: list[Instruction] = []
     definitions: dict[int, Instruction] = {}
-    at, total, switch = _HEADER_WORDS, len(words), Op.Switch
-    while at < total:
-        op, end = words[at] & 0xFFFF, at + (words[at] >> 16)
-        front = _FRONT_WORDS.get(op, 0)
-        start = at + 1 + front
-        if not start <= end <= total or len(instructions) == MOST_INSTRUCTIONS:
-            raise BadInput(_bad_length(at, end, start, total))
+    at, total, bound = _HEADER_WORDS, len(words), module.bound
+    for _ in range(MOST_INSTRUCTIONS):
+        if at == total:
+            return instructions, definitions
+        op, length, front, layout = _forms.get(words[at]) or _form(words[at])
+        start, end = at + 1 + front, at + length
+        if not start <= end <= total:
+            raise BadInput(_bad_length(at, end, total))
         args = words[start:end]
-        try:
-            if op in _NAME_LAYOUTS and len(args) > 1:
-                layout = _NAME_LAYOUTS[op]
-            else:
-                layout = layout_of(op, args, op == switch and _is_wide(args, definitions))
-        except BadInput as error:
-            raise BadInput(f"Op{OPCODES[op].name} at byte {4 * at} {error}") from None
         type_ = words[at + 1] if front == 2 else 0
         result = words[start - 1] if front else 0
-        instruction = Instruction(op, type_, result, args, layout)
+        if layout:
+            instruction = Instruction(op, type_, result, args, layout)
+        else:
+            instruction = Instruction(
+                op, type_, result, args, _decode(words, at, args, definitions)
+            )
+            if not instruction.layout.complete:
+                module.obscure.append(instruction)
         if front:
-            if result in definitions or not 0 < result < module.bound or (front == 2 and not type_):
-                problem = _bad_result(instruction, definitions, module.bound)
+            if result in definitions or not 0 < result < bound or (front == 2 and not type_):
+                problem = _bad_result(instruction, definitions, bound)
                 raise BadInput(f"{instruction.name} at byte {4 * at} {problem}")
             definitions[result] = instruction
-        if not layout.complete:
-            module.obscure.append(instruction)
         instructions.append(instruction)
         at = end
+    if at < total:
+        place = f"the instruction at byte {4 * at}"
+        raise BadInput(f"{place} is past the limit of {MOST_INSTRUCTIONS} instructions")
     return instructions, definitions
 
 
-def _bad_length(at: int, end: int, start: int, total: int) -> str:
+def _form(first_word: int) -> _Form:
+    op = first_word & 0xFFFF
+    return op, first_word >> 16, _FRONT_WORDS.get(op, 0), None
+
+
+def _decode(
+    words: list[int], at: int, args: list[int], definitions: dict[int, Instruction]
+) -> Layout:
+    """The layout of the instruction at word `at`. It is kept if its first word decides it."""
+    op, length, front, _ = _form(words[at])
+    if op in _NAME_LAYOUTS and len(args) > 1:
+        layout, fixed = _NAME_LAYOUTS[op], True
+    else:
+        try:
+            layout = layout_of(op, args, op == Op.Switch and _is_wide(args, definitions))
+        except BadInput as error:
+            raise BadInput(f"Op{OPCODES[op].name} at byte {4 * at} {error}") from None
+        fixed = layout.complete and op != Op.Switch and is_fixed(op, len(args))
+    if op in OPCODES:
+        _forms[words[at]] = op, length, front, layout if fixed else None
+    return layout
+
+
+def _bad_length(at: int, end: int, total: int) -> str:
     place = f"the instruction at byte {4 * at}"
     if end == at:
         return f"{place} has a length of zero"
     if end > total:
         return f"truncated: {place} needs {4 * (end - at)} bytes, and {4 * (total - at)} are left"
-    if end < start:
-        return f"{place} is too short for its result"
-    return f"{place} is past the limit of {MOST_INSTRUCTIONS} instructions"
+    return f"{place} is too short for its result"
 
 
 def _bad_result(instruction: Instruction, definitions: dict[int, Instruction], bound: int) -> str:
@@ -129,29 +164,25 @@ def _check_ids(
     for instruction in module.obscure:
         if instruction.op not in OPCODES:
             defined.update(instruction.args[:2])
-    imports, extended = Op.ExtInstImport, Op.ExtInst
+    if any(name in _SETS_WITH_LITERALS for name in module.instruction_sets.values()):
+        _hide_literals(module, instructions)
+    used = {i.args[position] for i in instructions for position in i.layout.ids}
+    if 0 not in used and used <= defined and defined.issuperset(map(_TYPE, instructions)):
+        return
     for instruction in instructions:
-        args = instruction.args
-        positions = instruction.layout.ids
-        if instruction.op == imports:
-            module.instruction_sets[instruction.result] = decode_string(args)
-        elif instruction.op == extended and _has_literals(module, args[0]):
-            # The core grammar calls every operand an id; in these sets some are not.
+        missing = [word for word in instruction.ids() if word not in defined or not word]
+        if missing or instruction.type not in defined:
+            place = _place(instructions, instruction)
+            raise BadInput(f"{place} uses %{[instruction.type, *missing][-1]}, which is undefined")
+
+
+def _hide_literals(module: Module, instructions: list[Instruction]) -> None:
+    """The core grammar calls every operand of OpExtInst an id; in some sets some are not."""
+    for instruction in instructions:
+        is_extended = instruction.op == Op.ExtInst
+        if is_extended and module.instruction_sets.get(instruction.args[0]) in _SETS_WITH_LITERALS:
             instruction.layout = instruction.layout._replace(ids=(0,), complete=False)
             module.obscure.append(instruction)
-            continue
-        missing = instruction.type if instruction.type not in defined else None
-        for position in positions:
-            if args[position] not in defined or not args[position]:
-                missing = args[position]
-        if missing is not None:
-            place = _place(instructions, instruction)
-            raise BadInput(f"{place} uses %{missing}, which is undefined")
-
-
-def _has_literals(module: Module, instruction_set: int) -> bool:
-    name = module.instruction_sets.get(instruction_set, "")
-    return name in ("OpenCL.DebugInfo.100", "DebugInfo", "OpenCL.std")
 
 
 def _nest(module: Module, instructions: list[Instruction]) -> None:
