@@ -46,6 +46,10 @@ class SourceMap:
     def is_known(self, id_: int) -> bool:
         return any(self.row(relation, id_) for relation in ("listing", "name", "implied_value"))
 
+    def point(self, id_: int) -> int:
+        """The instruction or block at which a value that the rules imply comes to be."""
+        return id_ & ~_SECOND_LOCAL
+
     def own_id(self, id_: int) -> str | None:
         own, equals, _ = self._listing(id_).partition(" = ")
         return own.split()[-1] if equals else None
@@ -90,7 +94,7 @@ class SourceMap:
         """The id of the file, and the line. A block has the first line within it."""
         if loop := self.row("loop_construct", id_):
             id_ = loop[4]
-        id_ &= ~_SECOND_LOCAL
+        id_ = self.point(id_)
         if block := self.row("block", id_):
             after = bisect_right(self._placed, id_)
             if after < len(self._placed) and self._placed[after] <= block[2]:
@@ -100,7 +104,7 @@ class SourceMap:
 
     def place(self, id_: int) -> Place:
         loop = self.row("loop_construct", id_)
-        point = loop[4] if loop else id_ & ~_SECOND_LOCAL
+        point = loop[4] if loop else self.point(id_)
         function = self.function(point)
         rest = self.name(function) if function else None, self._listing(point), point & LOCAL_MASK
         if not (found := self.line(id_)):

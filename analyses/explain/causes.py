@@ -8,11 +8,13 @@ from typing import NamedTuple
 from ... import datalog
 from ...datalog.schema import Row
 from .. import library
-from .stored import Stored
+from .stored import Stored, module_of
 
 _RULES = library.RULES.parent / "explaining" / "all.dl"
 #: Of a longer list, so many are named and the rest counted.
 MOST_CAUSES = 3
+#: Words, and the instructions that they name.
+Reason = tuple[str, tuple[int, ...]]
 
 
 class Statement(NamedTuple):
@@ -28,13 +30,14 @@ class Statement(NamedTuple):
 
 
 class Causes:
-    """`file` is the one being explained, whose name goes without saying."""
+    """The `wanted` relations, for the instructions `asked` at `line` of `file`."""
 
     def __init__(
-        self, stored: Stored, file: int, asked: Iterable[int], wanted: Sequence[str], module: int
+        self, stored: Stored, file: int, line: int, asked: Iterable[int], wanted: Sequence[str]
     ) -> None:
+        module = module_of(file)
         self.source = stored.source(module)
-        self._file = file
+        self._file, self._line = file, line
         self._rows: dict[str, dict[int, list[Row]]] = {}
         plan = datalog.cached_plan([_RULES], wanted, [*stored.tables, "asked"])
         facts = stored.facts(plan, module) | {"asked": [(id_,) for id_ in asked]}
@@ -51,6 +54,9 @@ class Causes:
     def of(self, relation: str, subject: int) -> list[Row]:
         """The rows that start with `subject`, less that column."""
         return self._rows[relation].get(subject, [])
+
+    def is_here(self, id_: int) -> bool:
+        return self.source.line(id_) == (self._file, self._line)
 
     def at(self, *ids: int) -> str:
         """Such as " at line 12", or " at lines 12 and 14"."""

@@ -5,14 +5,14 @@ from typing import NamedTuple
 from ...ir_export.facts import LOCAL_MASK
 from ..errors import ShaderfactsError
 from ..source_map import SourceMap
-from . import writes
+from . import hoisting, trip_counts, writes
 from .causes import Causes, Statement
 from .stored import Stored
 from .targets import Target, find_files
 
 #: A header's line is explained for so many of the modules that include it.
 MOST_MODULES = 5
-_RELATIONS = (*writes.RELATIONS, "unreached", "incidental")
+_RELATIONS = (*writes.RELATIONS, *trip_counts.RELATIONS, *hoisting.RELATIONS, "unreached", "incidental")
 
 
 class Section(NamedTuple):
@@ -40,7 +40,7 @@ def explain_line(stored: Stored, name: str, line: int, module: int | None) -> Li
             stored.module_name(module) or "",
             stored.source(module),
             file,
-            _statements(stored, module, file, ids),
+            _statements(stored, file, line, ids),
         )
         for module, file, ids in found[:MOST_MODULES]
     ]
@@ -70,16 +70,20 @@ def _ids_at(stored: Stored, module: int, file: int, line: int) -> list[int]:
     return [id_ for (id_,) in rows]
 
 
-def _statements(stored: Stored, module: int, file: int, ids: list[int]) -> list[Statement]:
+def _statements(stored: Stored, file: int, line: int, ids: list[int]) -> list[Statement]:
     if not ids:
         return []
-    causes = Causes(stored, file, ids, _RELATIONS, module)
-    statements = [*writes.write_statements(causes)]
+    causes = Causes(stored, file, line, ids, _RELATIONS)
+    statements = [
+        *trip_counts.loop_statements(causes),
+        *writes.write_statements(causes),
+        *hoisting.value_statements(causes),
+    ]
     for instruction in causes.subjects("unreached")[:1]:
         text = "code here never runs: no path leads to it, given the constant conditions"
         statements.append(Statement("never-runs", instruction, text))
-    # What only the front end made is of interest where there is nothing else.
+    # A front end's temporary, or a loop's own counter, matters only if there is nothing else.
     own = [each for each in statements if not causes.of("incidental", each.subject)]
     distinct = {each.text: each for each in reversed(own or statements)}
-    plain = Statement("nothing", ids[0], "no store or loop is here, and nothing in a loop")
+    plain = Statement("nothing", ids[0], "there is no store or loop here, and no work that a loop repeats")
     return list(reversed(distinct.values())) or [plain]

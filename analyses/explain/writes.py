@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .causes import MOST_CAUSES, Causes, Statement, listed
+from .causes import MOST_CAUSES, Causes, Reason, Statement, listed
 
 RELATIONS = (
     *("write_verdict", "read_by", "replaced_by", "variable_unread", "never_emitted"),
@@ -18,8 +18,6 @@ _READERS = {
     "texel_read": "the image read",
     "unknown": "an instruction that is not understood",
 }
-
-Reason = tuple[str, tuple[int, ...]]
 
 
 def write_statements(causes: Causes) -> Iterator[Statement]:
