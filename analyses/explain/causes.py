@@ -11,6 +11,7 @@ from .. import library
 from .stored import Stored, module_of
 
 _RULES = library.RULES.parent / "explaining" / "all.dl"
+_ASKED = "why.asked"
 #: Of a longer list, so many are named and the rest counted.
 MOST_CAUSES = 3
 #: Words, and the instructions that they name.
@@ -39,13 +40,14 @@ class Causes:
         self.source = stored.source(module)
         self._file, self._line = file, line
         self._rows: dict[str, dict[int, list[Row]]] = {}
-        plan = datalog.cached_plan([_RULES], wanted, [*stored.tables, "asked"])
-        facts = stored.facts(plan, module) | {"asked": [(id_,) for id_ in asked]}
+        names = {name: f"why.{name}" for name in wanted}
+        plan = datalog.cached_plan([_RULES], names.values(), [*stored.tables, _ASKED])
+        facts = stored.facts(plan, module) | {_ASKED: [(id_,) for id_ in asked]}
         with closing(datalog.Evaluator(plan)) as evaluator:
             evaluator.run(facts)
             for name in wanted:
                 self._rows[name] = by_subject = defaultdict(list)
-                for subject, *rest in sorted(evaluator.rows(name)):
+                for subject, *rest in sorted(evaluator.rows(names[name])):
                     by_subject[subject].append(tuple(rest))
 
     def subjects(self, relation: str) -> list[int]:

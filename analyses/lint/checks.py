@@ -12,7 +12,7 @@ from . import FINDING
 def describe_checks(library: Program, own: Iterable[Program]) -> dict[str, str]:
     """Each id with its description. That of a user's check is its first rule's comment."""
     checks = {}
-    for rule in library.rules["lint_check"]:
+    for rule in library.rules["lint.check"]:
         check, description = (term.value for term in rule.head.arguments if isinstance(term, Constant))
         checks[str(check)] = str(description)
     for rule in (rule for program in own for rule in program.rules[FINDING]):

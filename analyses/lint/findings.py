@@ -16,7 +16,7 @@ from ..source_map import Place, SourceMap
 from ..user_rules import DEFAULT_LIMITS
 from . import FINDING
 
-_NOTES = "finding_note"
+_NOTES = "lint.note"
 _MOST_NOTES = 4
 
 
