@@ -9,6 +9,18 @@ from ..datalog.schema import Row
 from ..ir_export.facts import LOCAL_BITS, LOCAL_MASK
 
 _SECOND_LOCAL = LOCAL_MASK << LOCAL_BITS
+_OPERATIONS = {
+    op: noun
+    for noun, ops in {
+        "addition": "iadd fadd",
+        "subtraction": "isub fsub",
+        "multiplication": "imul fmul vector_times_scalar",
+        "division": "sdiv udiv fdiv",
+        "remainder": "smod srem umod fmod frem",
+        "comparison": "ieq ine slt sle sgt sge ult ule ugt uge feq fne fneu flt fle fgt fge",
+    }.items()
+    for op in ops.split()
+}
 
 
 class Place(NamedTuple):
@@ -88,7 +100,7 @@ class SourceMap:
             return f"`{self.name(id_)}`"
         if instruction[3] == "constant":
             return f"constant {self._listing(id_).split()[-1]}"
-        return str(instruction[2]).replace("_", " ")
+        return _OPERATIONS.get(instruction[2]) or str(instruction[2]).replace("_", " ")
 
     def line(self, id_: int) -> tuple[int, int] | None:
         """The id of the file, and the line. A block has the first line within it."""

@@ -37,7 +37,7 @@ def loop_statements(causes: Causes) -> Iterator[Statement]:
             text = f"{subject} has no trip count: its function has cycles that are not loops"
             yield Statement("no-trip-count", loop, text, (), fact)
         elif verdict == "exact":
-            text, cited = _why_counted(causes, loop)
+            text, cited = _why_counted(causes, loop, trips)
             yield Statement(
                 "trip-count", loop, f"{subject} has a trip count of {trips}: {text}", cited, fact
             )
@@ -47,15 +47,15 @@ def loop_statements(causes: Causes) -> Iterator[Statement]:
             yield Statement("no-trip-count", loop, f"{subject} has {lack}: {text}", cited, fact)
 
 
-def _why_counted(causes: Causes, loop: int) -> Reason:
+def _why_counted(causes: Causes, loop: int, trips: int) -> Reason:
     exits = causes.of("deciding_exit", loop)[:1]
     counters = [_counter(causes, *row) for row in causes.of("tested_counter", loop)]
-    if not exits:
+    if not exits or (not counters and trips < 2):
         return "it never goes round", ()
     ((point, kind),) = exits
     ending = f"the {kind}{causes.at(point)} ends it"
     if not counters:
-        return f"{ending} on the first iteration", (point,)
+        return ending, (point,)
     return f"{listed(list(dict.fromkeys(counters)), 'and')}, until {ending}", (point,)
 
 
@@ -111,7 +111,7 @@ def _use(causes: Causes, loop: int, point: int, kind: str, value: int, role: str
     if role != "test":
         return f"its counter's {role} comes from"
     if kind != "test":
-        return f"the {kind} that the branch{causes.at(point)} leads to depends on"
+        return f"whether it leaves by a {kind}{causes.at(point)} depends on"
     is_bound = (value,) in causes.of("fixed_input", loop)
     return "its bound comes from" if is_bound else "its test depends on"
 
