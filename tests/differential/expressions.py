@@ -19,8 +19,6 @@ from differential.glsl_types import (
 )
 from differential.scope import Variable
 
-# Otherwise glslang copies every argument, and no two pointer parameters are ever one variable.
-BY_REFERENCE = "spirv_by_reference"
 MOST_ITERATIONS = 1500  # For one call.
 INTEGER_FORMS = (
     *("({a} + {b})", "({a} - {b})", "({a} * {b})", "({a} ^ {b})") * 3,
@@ -231,13 +229,11 @@ def call(scope, accept):
     scope.budget.statements -= function.size
     arguments = []
     for qualifier, type_ in function.parameters:
-        if qualifier == BY_REFERENCE:
-            whole = [v.text for v in scope.locals if v.type == type_ and v.writable]
-            if not whole:
-                return None
-            arguments.append(scope.random.choice(whole))
-        elif "out" not in qualifier:
+        whole = [v.text for v in scope.locals if v.type == type_ and v.writable]
+        if "out" not in qualifier:
             arguments.append(value(scope, type_, 1))
+        elif whole and scope.chance(0.7):
+            arguments.append(scope.random.choice(whole[-2:]))
         elif found := target(scope, type_, 0):
             arguments.append(found.text)
         else:

@@ -6,16 +6,22 @@ from random import Random
 from shaderfacts.ir_export.spirv import read_module
 from shaderfacts.ir_export.spirv.control_flow import successors
 from shaderfacts.ir_export.spirv.grammar import Op
+from shaderfacts.ir_export.spirv.layout import decode_string
 
 
 def reshape(data):
     module, random = read_module(data), Random(data)
     uses = Counter(id_ for instruction in module.instructions() for id_ in instruction.ids())
     constants = {i.result for i in module.globals if i.op in (Op.Constant, Op.ConstantComposite)}
+    names = (i.args for i in module.globals if i.op == Op.Name)
+    temporaries = {args[0] for args in names if decode_string(args[1:]) == "param"}
     for function in module.functions:
         use_initializers(function, constants)
+        declaring = (Op.Variable, Op.FunctionParameter)
+        variables = {i.result for i in function.instructions() if i.op in declaring}
         for block in function.blocks:
             use_copies(block, uses)
+            pass_by_reference(block, variables, temporaries)
         shuffle_blocks(function, random)
     return module.to_bytes()
 
@@ -44,6 +50,22 @@ def use_copies(block, uses):
             block.body.remove(load)
         if op != Op.AccessChain:
             load = instruction if op == Op.Load and len(args) == 1 else None
+
+
+def pass_by_reference(block, variables, temporaries):
+    """Hand a callee the variable itself, where glslang copies a result back into it.
+
+    If two parameters become one variable, the shader computes something else, but as surely.
+    """
+    call, copies = None, set()
+    for instruction in list(block.body):
+        op, args = instruction.op, instruction.args
+        if op == Op.CopyMemory and args[1] in copies and args[0] in variables:
+            call.args[call.args.index(args[1])] = args[0]
+            copies.remove(args[1])
+            block.body.remove(instruction)
+        elif op == Op.FunctionCall:
+            call, copies = instruction, temporaries.intersection(args)
 
 
 def shuffle_blocks(function, random):

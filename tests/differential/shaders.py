@@ -6,7 +6,7 @@ from random import Random
 
 from differential import simple_statements as simple
 from differential.arena import FIRST_VIEW, INVOCATIONS, SECOND_VIEW, UNIFORMS
-from differential.expressions import BY_REFERENCE, any_type, literal, value
+from differential.expressions import any_type, literal, value
 from differential.forms import Form, choose_form
 from differential.glsl_types import BOOL, INT, IVEC4, PAIR, RECORD, UINT
 from differential.scope import Budget, Code, Function, Scope, Variable
@@ -66,7 +66,6 @@ def preamble(scope, stage):
     # glslang starts faster for the older version.
     yield f"#version {450 if scope.features & {'derivatives', 'addresses'} else 430}"
     yield "#extension GL_EXT_shader_integer_mix : require"
-    yield "#extension GL_EXT_spirv_intrinsics : require"
     yield "#extension GL_EXT_control_flow_attributes : require"
     for feature in sorted(scope.features & EXTENSIONS.keys()):
         yield f"#extension {EXTENSIONS[feature]} : require"
@@ -146,8 +145,8 @@ def function(outer):
     scope.jumps = exits(scope, together)
     parameters, heads, setup = [], [], []
     for _ in range(scope.random.randint(0, 3)):
-        qualifier = scope.pick("in", "in", "const in", "out", "inout", *[BY_REFERENCE] * 2)
-        type_, name = scope.pick(INT, any_type(scope)), scope.fresh("p")
+        qualifier = scope.pick("in", "in", "const in", "out", "inout", "inout", "inout")
+        type_, name = scope.pick(INT, INT, any_type(scope)), scope.fresh("p")
         parameters.append((qualifier, type_))
         heads.append(f"{qualifier} {type_.name} {name}")
         if qualifier == "out":
@@ -168,7 +167,8 @@ def main(outer, setup):
     together = bool(outer.features & COOPERATIVE)
     scope = outer.inner(budget=Budget(size), together=together, depth=0)
     scope.jumps = exits(scope, together)
-    declarations = [simple.declaration(scope) for _ in range(scope.random.randint(1, 4))]
+    declarations = [simple.declaration(scope) for _ in range(scope.random.randint(1, 3))]
+    declarations.append(Code([simple.declare(scope, INT, value(scope, INT))]))
     body = block(scope, size)
     private = [v for v in dict.fromkeys(scope.globals) if v.text.startswith("g")]
     kept = [v for v in [*scope.locals[: len(declarations)], *private] if scope.chance(0.7)]
