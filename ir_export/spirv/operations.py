@@ -53,8 +53,10 @@ SHARED_OPCODES = {
 _PURE_GROUPS = ("Arithmetic", "Bit", "Relational_and_Logical", "Conversion", "Composite")
 _MAY_TRAP = ("UDiv", "SDiv", "UMod", "SRem", "SMod", "VectorExtractDynamic", "VectorInsertDynamic")
 _IMPLICIT_LOD = ("ImageQueryLod", "ImageSampleFootprintNV")
-_SHADER_CALLS = ("Trace", "ExecuteCallable", "ReportIntersection", "HitObject", "ReorderThread")
-_SHADER_CALLS += ("IgnoreIntersection", "TerminateRay", "EmitMeshTasks", "SetMeshOutputs")
+_SHADER_CALLS = (
+    *("Trace", "ExecuteCallable", "ReportIntersection", "HitObject", "ReorderThread"),
+    *("IgnoreIntersection", "TerminateRay", "EmitMeshTasks", "SetMeshOutputs"),
+)
 
 # Class, effect and use of pointers, by name.
 _SPECIAL = {
