@@ -18,6 +18,7 @@ _FETCHES = frozenset({Op.ImageFetch, Op.ImageSparseFetch})
 _TEXEL_FETCH = Meaning("image_fetch", "read", "texel_read")
 _FUNCTION, _LOOP = values("FunctionControl"), values("LoopControl")
 _FUNCTION_MARKS = {_FUNCTION.Inline: "inline", _FUNCTION.DontInline: "dont_inline"}
+_SELECTION_MARKS = {values("SelectionControl").DontFlatten: "dont_flatten"}
 _LOOP_MARKS = {_LOOP.Unroll: "unroll", _LOOP.DontUnroll: "dont_unroll"}
 # Most instructions are of these, which need nothing beyond their operands.
 _PLAIN = {
@@ -111,6 +112,7 @@ class FunctionExporter:
         merge = merge_of(self.blocks[label])
         if merge and merge.op == Op.SelectionMerge:
             facts["selection"].append((block, ids[merge.args[0]]))
+            self._mark(block, merge.args[1], _SELECTION_MARKS)
         elif merge and label in self.flow.loop_ends:
             end = self.flow.loop_ends[label]
             targets = (ids[merge.args[0]], ids[merge.args[1]])

@@ -44,7 +44,10 @@ def export_entry_points(context: Context) -> None:
             row = (context.ids[args[1]], stage, decode_string(args[2:]))
             context.facts["entry_point"].append(row)
         elif instruction.op == Op.ExecutionMode:
-            if mode := _ROUNDING.get(enumerant_name("ExecutionMode", args[1])):
+            name = enumerant_name("ExecutionMode", args[1])
+            if name in ("DenormFlushToZero", "RoundingModeRTZ", ""):
+                context.facts["marked"].append((context.base, "unusual_floats"))
+            if mode := _ROUNDING.get(name):
                 rounding.setdefault((args[2], mode), set()).add(args[0])
     for (width, mode), declaring in rounding.items():
         if declaring == entries:
