@@ -18,9 +18,12 @@ class Target(StrEnum):
 
 def _list_passes(asked: bool) -> None:
     if asked:
-        from ..rewriter.pipeline import PASSES
+        from ..rewriter.pipeline import DEFAULT_PASSES, PASSES
 
-        rows = [(name, "yes" if p.default else "no", p.description) for name, p in PASSES.items()]
+        rows = [
+            (name, "yes" if name in DEFAULT_PASSES else "no", p.description)
+            for name, p in PASSES.items()
+        ]
         print_table(("pass", "default", "what it does"), rows)
         raise typer.Exit
 

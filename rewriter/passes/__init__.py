@@ -1,1 +1,12 @@
-"""One file for each pass."""
+"""One file for each pass. Importing it registers the pass."""
+
+from . import (  # noqa: F401
+    common_subexpressions,
+    copy_propagation,
+    dead_code,
+    dead_writes,
+    fold,
+    forward_loads,
+    inline,
+    to_ssa,
+)

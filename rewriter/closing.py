@@ -1,0 +1,87 @@
+"""Loop-closed form: what a loop computes is used after it only through phis at its merge block."""
+
+from ..ir_export.spirv.grammar import Op
+from ..ir_export.spirv.module import Instruction
+from ..ir_export.spirv.operations import ACCESS_CHAINS
+from .cloning import clone
+from .editor import Editor
+from .errors import Unsafe
+from .phis import add_phi
+from .structure import Structure, phis_of
+
+# Pointers and images cannot pass through a phi, but these give the same one again.
+_REPEATABLE = ACCESS_CHAINS | {
+    Op.CopyObject,
+    Op.Load,
+    Op.Image,
+    Op.SampledImage,
+    Op.ImageTexelPointer,
+}
+
+
+def close_loops(module: Editor, structure: Structure, loops: set[int]) -> int:
+    """Return how many values were closed. No edit may be pending; the edges stay as they are."""
+    closer = _Closer(module, structure, loops)
+    for label in structure.order:
+        if label in structure.reachable:
+            for instruction in list(structure.blocks[label].body):
+                closer.close_operands(instruction, label)
+    return len(closer.stand_ins)
+
+
+class _Closer:
+    def __init__(self, module: Editor, structure: Structure, loops: set[int]) -> None:
+        self._module, self._structure = module, structure
+        self.stand_ins: dict[int, int] = {}
+        #: The innermost of `loops` around each block, and around each value's definition.
+        self._loop_at: dict[int, int] = {0: 0}
+        self._loop_of: dict[int, int] = {}
+        self._ends = {loop: structure.rank[structure.inside(loop)[-1]] for loop in loops}
+        for label in structure.order:
+            loop = label if label in loops else self._loop_at[structure.enclosing[label]]
+            self._loop_at[label] = loop
+            if loop:
+                self._loop_of.update((i.result, loop) for i in structure.blocks[label].body)
+
+    def close_operands(self, user: Instruction, label: int) -> None:
+        args = user.args
+        if self._loop_of.keys().isdisjoint(args) or self._module.is_note(user):
+            return
+        for position in user.layout.ids:
+            while loop := self._loop_of.get(args[position]):
+                place = args[position + 1] if user.op == Op.Phi else label
+                if self._structure.rank[place] <= self._ends[loop]:
+                    break
+                args[position] = self._stand_in(args[position], loop)
+
+    def _stand_in(self, value: int, loop: int) -> int:
+        if value in self.stand_ins:
+            return self.stand_ins[value]
+        module, structure = self._module, self._structure
+        label, original = structure.headers[loop].args[0], module.definition(value)
+        merge = structure.blocks[label]
+        if module.declared.is_data(original.type):
+            inputs = dict.fromkeys(structure.predecessors[label], value)
+            inputs = {p: v if p in structure.reachable else 0 for p, v in inputs.items()}
+            id_ = add_phi(module, merge, original.type, inputs, like=value)
+        elif original.op in _REPEATABLE and self._gives_the_same(original):
+            id_ = module.new_id()
+            again = clone(module, original, {value: id_})
+            self.close_operands(again, label)
+            made = set(self.stand_ins.values())
+            start = len(list(phis_of(merge)))
+            while merge.body[start].result in made:
+                start += 1
+            merge.body.insert(start, again)
+        else:
+            raise Unsafe(f"the result of {original.name} is used after its loop, and fits no phi")
+        if outer := self._loop_at[label]:
+            self._loop_of[id_] = outer
+        self.stand_ins[value] = id_
+        return id_
+
+    def _gives_the_same(self, instruction: Instruction) -> bool:
+        if instruction.op != Op.Load:
+            return True
+        pointer = self._module.declared.definitions[self._module.type_of(instruction.args[0])]
+        return pointer.args[0] == 0  # UniformConstant.

@@ -1,0 +1,111 @@
+"""Puts a callee's body in the place of a call."""
+
+from ..ir_export.spirv.control_flow import merge_of, successors
+from ..ir_export.spirv.grammar import Op
+from ..ir_export.spirv.markers import debug_name
+from ..ir_export.spirv.module import Block, Function, Instruction
+from .cloning import clone, clone_blocks
+from .debug_info import InlinedScopes
+from .editor import Editor
+from .phis import rename_predecessor
+from .single_exit import with_single_exit
+from .structure import jump, phis_of
+
+
+class Inliner:
+    """A callee must not change once it has been inlined."""
+
+    def __init__(self, module: Editor) -> None:
+        self._module = module
+        self._templates: dict[Function, Function] = {}
+
+    def inline(self, caller: Function, callees: dict[Instruction, Function]) -> None:
+        """`callees` has the callee of each call that is to go."""
+        blocks = {block.label.result: block for block in caller.blocks}
+        result: list[Block] = []
+        variables: list[Instruction] = []
+        for block in caller.blocks:
+            if callees.keys().isdisjoint(block.body):
+                result.append(block)
+                continue
+            pieces = self._expand(block, callees, variables)
+            for target in successors(pieces[-1]):
+                rename_predecessor(blocks[target], block.label.result, pieces[-1].label.result)
+            result += pieces
+        result[0].body[:0] = variables
+        caller.blocks = result
+        self._module.touched.add(caller)
+
+    def _expand(
+        self, block: Block, callees: dict[Instruction, Function], variables: list[Instruction]
+    ) -> list[Block]:
+        module, body, marker = self._module, block.body, merge_of(block)
+        pieces, block.body = [block], []
+        if marker and marker.op == Op.LoopMerge:
+            # The header keeps its phis and its merge instruction, and nothing else.
+            phis = list(phis_of(Block(block.label, body)))
+            pieces.append(module.new_block())
+            block.body = [*phis, marker, jump(pieces[1].label.result)]
+            body = [i for i in body[len(phis) :] if i is not marker]
+            if marker.args[1] == block.label.result:
+                marker.args[1] = pieces[1].label.result
+        samplers: dict[int, tuple[Instruction, Block]] = {}
+        for instruction in body:
+            self._sample_again(instruction, pieces[-1], samplers)
+            if instruction not in callees:
+                pieces[-1].body.append(instruction)
+                continue
+            entry, *rest = self._body_for(instruction, callees[instruction], variables)
+            pieces[-1].body += entry.body
+            targets = successors(entry) if rest else []
+            for later in rest:
+                if later.label.result in targets:
+                    rename_predecessor(later, entry.label.result, pieces[-1].label.result)
+            pieces += rest
+        return pieces
+
+    def _sample_again(
+        self, user: Instruction, block: Block, samplers: dict[int, tuple[Instruction, Block]]
+    ) -> None:
+        """A sampled image must be made in the block that uses it."""
+        for position in user.layout.ids if samplers else ():
+            original, home = samplers.get(user.args[position], (user, block))
+            if home is not block:
+                block.body.append(
+                    clone(self._module, original, {original.result: self._module.new_id()})
+                )
+                user.args[position] = block.body[-1].result
+        if user.op == Op.SampledImage:
+            samplers[user.result] = (user, block)
+
+    def _body_for(
+        self, call: Instruction, callee: Function, variables: list[Instruction]
+    ) -> list[Block]:
+        """The last block has no terminator, and the first is to lose its label."""
+        module = self._module
+        if callee not in self._templates:
+            self._templates[callee] = with_single_exit(module, callee)
+        ids = {p.result: value for p, value in zip(callee.parameters, call.args[1:], strict=True)}
+        blocks = clone_blocks(module, self._templates[callee].blocks, ids)
+        end = blocks[-1].body.pop()
+        if end.op == Op.ReturnValue:
+            module.substitute(call.result, end.args[0])
+        if module.has_notes:
+            scopes = InlinedScopes(module.declared, call)
+            for block in blocks:
+                block.body = [
+                    i for i in block.body if debug_name(module.code, i) != "DebugFunctionDefinition"
+                ]
+                for instruction in block.body:
+                    instruction.scope = scopes(instruction.scope)
+        own = [i for i in blocks[0].body if i.op == Op.Variable]
+        stores = [
+            module.make(Op.Store, 0, [variable.result, variable.args[1]], variable)
+            for variable in own
+            if len(variable.args) > 1
+        ]
+        for variable in own:
+            variable.become(Op.Variable, variable.args[:1])
+        variables += own
+        blocks[0].body = stores + [i for i in blocks[0].body if i.op != Op.Variable]
+        return blocks

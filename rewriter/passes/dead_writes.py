@@ -1,0 +1,8 @@
+from ..editor import Editor
+from ..registry import Facts, rewrite
+
+
+@rewrite("dead-writes", reads=["dead_write"])
+def remove_dead_writes(module: Editor, facts: Facts) -> int:
+    """Delete the stores and copies that no one can observe."""
+    return module.remove(write for write, _, _ in facts["dead_write"])

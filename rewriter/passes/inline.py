@@ -1,0 +1,61 @@
+from collections import Counter, defaultdict
+from graphlib import TopologicalSorter
+
+from ...ir_export.spirv.grammar import Op, values
+from ...ir_export.spirv.module import Function, Instruction
+from ..cloning import size_of
+from ..editor import Editor
+from ..inlining import Inliner
+from ..registry import Facts, rewrite
+from ..tidy import repair
+
+# Each level of calls can double the code, so there has to be an end to it.
+_LARGEST_CALLER = 200_000
+_ASKS = values("FunctionControl").Inline
+import os
+
+_K = float(os.environ.get("K", 12))
+
+
+@rewrite("inline", reads=["inlinable", "internal"])
+def inline(module: Editor, facts: Facts) -> int:
+    """Put functions in the place of their calls: by default, where that is not much larger."""
+    if not facts["inlinable"]:
+        return 0
+    module.commit()
+    functions = module.code.functions
+    present = [i for f in functions for b in f.blocks for i in b.body if i.op == Op.FunctionCall]
+    calls_of = Counter(call.args[0] for call in present)
+    internal = {module.at(id_) for (id_,) in facts["internal"]}
+    sites: dict[Function, dict[Instruction, Function]] = defaultdict(dict)
+    remaining = set(present)
+    for call, caller, callee in facts["inlinable"]:
+        if module.at(call) in remaining:
+            sites[module.function(caller)][module.at(call)] = module.function(callee)
+    inliner, count, sizes = Inliner(module), 0, {}
+    graph = {caller: list(callees.values()) for caller, callees in sites.items()}
+    for caller in TopologicalSorter(graph).static_order():
+        chosen, size = {}, size_of(module, caller.blocks)
+        for call, callee in sites[caller].items():
+            pays = _pays(module, callee, sizes[callee], calls_of[callee.head.result])
+            if pays and size + sizes[callee] <= _LARGEST_CALLER:
+                chosen[call] = callee
+                size += sizes[callee]
+        sizes[caller] = size
+        if chosen:
+            inliner.inline(caller, chosen)
+            repair(module, caller)
+            count += len(chosen)
+    called = {
+        i.args[0] for f in functions for b in f.blocks for i in b.body if i.op == Op.FunctionCall
+    }
+    for function in functions:
+        if function.head in internal and function.head.result in calls_of.keys() - called:
+            module.delete(function.head)
+    return count
+
+
+def _pays(module: Editor, callee: Function, size: int, calls: int) -> bool:
+    if module.options.passes is not None or callee.head.args[0] & _ASKS:
+        return True
+    return (calls - 1) * size <= calls * (_K + 5 * len(callee.parameters))
