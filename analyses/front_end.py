@@ -46,6 +46,11 @@ class Compiled(NamedTuple):
 
 
 def export(code: Code, module: int) -> Export:
+    if code.dialect == "nir":
+        from ..ir_export.nir import export_nir
+
+        return export_nir(code.data, module, code.path or "")
+
     from ..ir_export.spirv import export_spirv
 
     assembly = None if code.path is None or code.text is None else (code.path, code.text)
@@ -67,6 +72,14 @@ def in_source(error: BadInput, code: Code) -> BadInput:
 def _split(source: Source) -> list[Part]:
     if source.kind == "spirv":
         return [Part("", Code("spirv", source.content))]
+    if source.kind == "nir":
+        from ..ir_export.nir import split_log
+
+        dumps = split_log(source.content)
+        return [
+            Part(f"#{number}" if len(dumps) > 1 else "", Code("nir", dump, source.name))
+            for number, dump in enumerate(dumps, 1)
+        ]
 
     from ..ir_export.spirv import tools
 

@@ -16,6 +16,7 @@ GLSL_STAGES = (
 KINDS = {
     ".spv": "spirv",
     ".spvasm": "assembly",
+    ".nir": "nir",
     **{f".{stage}{ending}": stage for stage in GLSL_STAGES for ending in ("", ".glsl")},
 }
 

@@ -100,6 +100,9 @@ def optimize_files(
 
 def _item(file: Compiled) -> Item[tuple[Input, str | None], bytes]:
     assert file.parts
+    if file.input.kind == "nir":
+        cause = "NIR cannot be optimised, since Mesa cannot read its printed form back"
+        return Item((file.input, f"{cause}; optimise the shader's SPIR-V instead"), None, 0)
     code = file.parts[0].code
     if isinstance(code, BadInput):
         return Item((file.input, str(code)), None, 0)

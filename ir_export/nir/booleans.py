@@ -1,0 +1,113 @@
+"""Gives the rules one kind of Boolean.
+
+After `nir_lower_bool_to_int32` a Boolean is 0 or ~0 in a wider value. Such values become one bit
+wide again, and are sign-extended for any instruction that takes them as numbers.
+"""
+
+import re
+from collections import defaultdict
+
+from .opcodes import alu_meaning
+from .shader import Function, Instruction
+from .syntax import Form
+
+LOGIC = {"iand": "and", "ior": "or", "inot": "not", "ixor": "ine"}
+_TAKES_CONDITION = re.compile(r"branch|b\d*csel|b2[if]\d+|demote_if")
+_TO_BOOLEAN = re.compile(r"i2b\d+")
+_WIDEN = Form("alu", "i2i32", 1)
+
+
+def narrow_booleans(function: Function) -> None:
+    instructions = list(function.instructions())
+    forms = {instruction.form for instruction in instructions}
+    testing = {form for form in forms if _TAKES_CONDITION.fullmatch(form.op) and form.arity}
+    comparing = {f for f in forms if f.kind == "alu" and alu_meaning(f.op).result == "bool"}
+    with_zero = {form for form in comparing if _TO_BOOLEAN.fullmatch(form.op)}
+    for instruction in instructions:
+        if instruction.form in with_zero:
+            zero = _constant(instruction.sources[0], [0] * instruction.components)
+            instruction.sources.append(zero)
+    compared = {i for i in instructions if i.form in comparing and i.width > 1}
+    tested = [i.sources[0] for i in instructions if i.form in testing]
+    narrow = _booleans(compared, tested)
+    if narrow:
+        _rewrite(function, narrow, testing)
+    for instruction in instructions:
+        if instruction.form in with_zero:
+            instruction.form = Form("alu", "ine", 2)
+
+
+def data_sources(instruction: Instruction) -> list[Instruction]:
+    """The sources whose bits a phi, copy or select hands on."""
+    if instruction.takes or instruction.form.kind == "phi":
+        return instruction.sources
+    is_select = instruction.form.kind == "alu" and alu_meaning(instruction.form.op).op == "select"
+    return instruction.sources[1:] if is_select else []
+
+
+def _logic_sources(instruction: Instruction) -> list[Instruction]:
+    is_logic = instruction.form.kind == "alu" and instruction.form.op in LOGIC
+    return instruction.sources if is_logic else data_sources(instruction)
+
+
+def _is_truth(value: Instruction) -> bool:
+    if value.form.kind == "constant":
+        return all(bits in (0, (1 << value.width) - 1) for bits in value.form.bits)
+    return value.form.kind == "undef"
+
+
+def _booleans(compared: set[Instruction], tested: list[Instruction]) -> set[Instruction]:
+    """The wide comparisons, and what is tested and made from those and truth values alone."""
+    found, users = set(compared), defaultdict(list)
+    waiting, numbers = [value for value in tested if value.width > 1], []
+    while waiting:
+        value = waiting.pop()
+        if value in found or _is_truth(value):
+            continue
+        found.add(value)
+        sources = _logic_sources(value)
+        if not sources:
+            numbers.append(value)
+        for source in sources:
+            users[source].append(value)
+        waiting += sources
+    while numbers:
+        if (value := numbers.pop()) in found:
+            found.remove(value)
+            numbers += users[value]
+    return found
+
+
+def _constant(like: Instruction, bits: list[int], width: int = 0) -> Instruction:
+    form = Form("constant", "constant", bits=tuple(bits))
+    text = f"load_const ({', '.join(map(hex, bits))})"
+    return Instruction(form, like.line, text, like.name, width or like.width, len(bits))
+
+
+def _rewrite(function: Function, narrow: set[Instruction], testing: set[Form]) -> None:
+    widened: dict[Instruction, Instruction] = {}
+    for user in function.instructions():
+        sources = user.sources
+        as_boolean = len(_logic_sources(user)) if user in narrow else 0
+        for position, source in enumerate(sources):
+            if position >= len(sources) - as_boolean or (position == 0 and user.form in testing):
+                if source.width > 1 and _is_truth(source):
+                    truth = [bits & 1 for bits in source.form.bits] or [0] * source.components
+                    sources[position] = _constant(source, truth, width=1)
+            elif source in narrow:
+                if source not in widened:
+                    widened[source] = source.helper(_WIDEN, f"{source.name}.wide", [source])
+                sources[position] = widened[source]
+    for block in function.blocks:
+        body: list[Instruction] = []
+        pending: list[Instruction] = []
+        for instruction in block.body:
+            if instruction.form.kind != "phi":
+                body += pending
+                pending.clear()
+            body.append(instruction)
+            if instruction in widened:
+                pending.append(widened[instruction])
+        block.body = body
+    for value in narrow:
+        value.width = 1
