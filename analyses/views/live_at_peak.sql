@@ -10,6 +10,11 @@ SELECT
     live.holder AS value,
     coalesce(
         (SELECT name FROM name WHERE id = live.holder),
+        -- A value that is about to be stored goes by the name of its target.
+        (
+            SELECT name FROM store JOIN name ON name.id = store.deref
+            WHERE store.store BETWEEN live.holder AND live.holder + 2 AND store.value = live.holder
+        ),
         (SELECT substr(text, 1, instr(text, ' = ') - 1) FROM listing WHERE id = live.holder)
     ) AS name,
     live.components AS components,

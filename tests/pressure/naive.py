@@ -169,7 +169,9 @@ class Pressure:
             is_near = self.code.block[store] == self.code.instructions[lane[0]][1]
             if lane not in held and is_near and max(self.uses[lane]) > store:
                 later[lane] = (store, stores[store])
-        lost = {lane[0] for lane, (at, homes) in later.items() if self.is_disturbed(lane, homes, at)}
+        lost = {
+            lane[0] for lane, (at, homes) in later.items() if self.is_disturbed(lane, homes, at)
+        }
         return held | {lane: found for lane, found in later.items() if lane[0] not in lost}
 
     def solve_variables(self):
