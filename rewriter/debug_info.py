@@ -14,6 +14,7 @@ from .declared import Declared
 from .structure import Structure
 
 _NUMBERS = {name: number for number, name in extended_names(DEBUG_INFO).items()}
+_DECLARABLE = (Op.Variable, Op.FunctionParameter)
 
 
 def take_out_markers(code: Module) -> None:
@@ -65,7 +66,11 @@ def without_stale_notes(code: Module, function: Function, globals_: set[int]) ->
     entry = function.blocks[0].label.result
     homes = dict.fromkeys((parameter.result for parameter in function.parameters), entry)
 
+    declarable = {i.result for i in function.instructions() if i.op in _DECLARABLE}
+
     def is_true(note: Instruction, label: int) -> bool:
+        if debug_name(code, note) == "DebugDeclare" and note.args[3] not in declarable:
+            return False
         return all(
             id_ in globals_ or (id_ in homes and structure.dominates(homes[id_], label))
             for id_ in note.ids()

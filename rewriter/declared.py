@@ -23,7 +23,7 @@ _SHARED = frozenset(
     }
 )
 # Without its capability, a small type can only be loaded, stored and converted.
-_ARITHMETIC = {
+_ARITHMETIC: dict[tuple[int, ...], int] = {
     (Op.TypeInt, 8): _CAPABILITY.Int8,
     (Op.TypeInt, 16): _CAPABILITY.Int16,
     (Op.TypeFloat, 16): _CAPABILITY.Float16,

@@ -21,6 +21,9 @@ class Inliner:
 
     def inline(self, caller: Function, callees: dict[Instruction, Function]) -> None:
         """`callees` has the callee of each call that is to go."""
+        for callee in callees.values():
+            if callee not in self._templates:
+                self._templates[callee] = with_single_exit(self._module, callee)
         blocks = {block.label.result: block for block in caller.blocks}
         result: list[Block] = []
         variables: list[Instruction] = []
@@ -83,8 +86,6 @@ class Inliner:
     ) -> list[Block]:
         """The last block has no terminator, and the first is to lose its label."""
         module = self._module
-        if callee not in self._templates:
-            self._templates[callee] = with_single_exit(module, callee)
         ids = {p.result: value for p, value in zip(callee.parameters, call.args[1:], strict=True)}
         blocks = clone_blocks(module, self._templates[callee].blocks, ids)
         end = blocks[-1].body.pop()

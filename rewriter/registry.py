@@ -25,7 +25,7 @@ PASSES: dict[str, Pass] = {}
 
 
 def rewrite(name: str, reads: Sequence[str]) -> Callable[[Edit], Edit]:
-    """Register a pass. It gets the rows of the relations that it `reads`, and counts its changes."""
+    """Register a pass, which gets the rows that it `reads` and returns its number of changes."""
 
     def register(edit: Edit) -> Edit:
         known = PASSES.get(name)

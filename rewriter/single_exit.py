@@ -29,7 +29,7 @@ def with_single_exit(module: Editor, function: Function) -> Function:
 
 
 class _Funnel:
-    """Wraps the body in a construct that runs once. A return within loops leaves them one by one."""
+    """Wraps the body in a construct that runs once. A return leaves its loops one by one."""
 
     def __init__(self, module: Editor, function: Function) -> None:
         self._module, self._function = module, function

@@ -80,18 +80,14 @@ def _drop_unreachable(function: Function, structure: Structure) -> bool:
 
 def _dissolve(structure: Structure) -> int:
     """Unwrap the selections with one way to go, and the loops that never repeat."""
-    count, outdated = 0, set()
+    count = 0
     for header, merge in reversed(structure.headers.items()):
         block, targets = structure.blocks[header], structure.successors[header]
         if merge.op == Op.LoopMerge:
-            if header in outdated or not _stop_repeating(structure, header):
-                continue
-            outdated.update(structure.around(header))
+            count += _stop_repeating(structure, header)
         elif len(targets) == 1 and not structure.has_early_exit(header, merge.args[0]):
             end_with(block, jump(targets[0]))
-        else:
-            continue
-        count += 1
+            count += 1
     return count
 
 

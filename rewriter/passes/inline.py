@@ -12,9 +12,8 @@ from ..tidy import repair
 # Each level of calls can double the code, so there has to be an end to it.
 _LARGEST_CALLER = 200_000
 _ASKS = values("FunctionControl").Inline
-import os
-
-_K = float(os.environ.get("K", 12))
+# About what a call costs in instructions, and what each argument adds in variables and copies.
+_CALL_COST, _ARGUMENT_COST = 12, 5
 
 
 @rewrite("inline", reads=["inlinable", "internal"])
@@ -32,7 +31,8 @@ def inline(module: Editor, facts: Facts) -> int:
     for call, caller, callee in facts["inlinable"]:
         if module.at(call) in remaining:
             sites[module.function(caller)][module.at(call)] = module.function(callee)
-    inliner, count, sizes = Inliner(module), 0, {}
+    inliner, count = Inliner(module), 0
+    sizes: dict[Function, int] = {}
     graph = {caller: list(callees.values()) for caller, callees in sites.items()}
     for caller in TopologicalSorter(graph).static_order():
         chosen, size = {}, size_of(module, caller.blocks)
@@ -58,4 +58,4 @@ def inline(module: Editor, facts: Facts) -> int:
 def _pays(module: Editor, callee: Function, size: int, calls: int) -> bool:
     if module.options.passes is not None or callee.head.args[0] & _ASKS:
         return True
-    return (calls - 1) * size <= calls * (_K + 5 * len(callee.parameters))
+    return (calls - 1) * size <= calls * (_CALL_COST + _ARGUMENT_COST * len(callee.parameters))
