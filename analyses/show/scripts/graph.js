@@ -12,9 +12,16 @@ const graphPane = {
     byId("zoom-in").onclick = () => this.zoom(this.scale * 1.4);
     byId("zoom-out").onclick = () => this.zoom(this.scale / 1.4);
     byId("zoom-fit").onclick = () => this.zoom(Math.min(1, ...this.scalesToFit()));
+    let dragged = 0;
+    this.element.onmousedown = () => (dragged = 0);
+    this.element.onmousemove = ({ buttons, movementX, movementY, target }) => {
+      if (buttons !== 1 || target === this.element) return;
+      dragged += Math.hypot(movementX, movementY);
+      this.element.scrollBy(-movementX, -movementY);
+    };
     this.element.onclick = (event) => {
       const target = event.target.closest("[data-row]");
-      if (target) chooseRow(Number(target.dataset.row));
+      if (target && dragged < 5) chooseRow(Number(target.dataset.row));
     };
   },
 
@@ -66,12 +73,18 @@ const graphPane = {
       svg("title", {}, `${own}: ${counted(body.filter((row) => !row.role).length, "instruction")}`),
       svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: 5 }),
       svg("text", { x: 7 - width / 2, y: 4 }, own.replace("block_", "b").slice(0, 7)),
-      svg("text", { class: "faint", x: width / 2 - 7, y: 4, "text-anchor": "end" }, line ? `L${line}` : ""),
+      svg(
+        "text",
+        { class: "faint", x: width / 2 - 7, y: 4, "text-anchor": "end" },
+        line ? `L${line}` : "",
+      ),
     );
     node.setAttribute("transform", `translate(${x} ${y})`);
     const kinds = new Set(body.flatMap((row) => row.notes ?? []).map((note) => note.kind));
     KINDS.filter((kind) => kind !== "loop" && kinds.has(kind)).forEach((kind, at) => {
-      node.append(svg("circle", { class: kind, cx: width / 2 - 9 - 9 * at, cy: -height / 2, r: 3.5 }));
+      node.append(
+        svg("circle", { class: kind, cx: width / 2 - 9 - 9 * at, cy: -height / 2, r: 3.5 }),
+      );
     });
     return node;
   },
@@ -90,7 +103,8 @@ const graphPane = {
 
   show(row, related) {
     const nodeOf = (at) => this.nodes.get(rows[at].block);
-    const node = nodeOf(row) ?? (rows[row].role === "heading" ? this.nodes.values().next().value : null);
+    const node =
+      nodeOf(row) ?? (rows[row].role === "heading" ? this.nodes.values().next().value : null);
     highlight(this.element, "related", related.map(nodeOf));
     highlight(this.element, "chosen", [node]);
     reveal(this.element, node, true);

@@ -62,7 +62,11 @@ const irPane = {
   },
 
   show(row, related) {
-    highlight(this.element, "related", related.map((other) => this.lines[other]));
+    highlight(
+      this.element,
+      "related",
+      related.map((other) => this.lines[other]),
+    );
     highlight(this.element, "chosen", [this.lines[row]]);
     reveal(this.element, this.lines[row]);
     const index = model.functions.indexOf(functionOf(row));

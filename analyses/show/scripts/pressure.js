@@ -44,12 +44,18 @@ const pressurePane = {
     for (const level of new Set([0, Math.round(most / 2), most])) {
       plot.append(
         svg("path", { class: "grid", d: `M${this.left} ${y(level)}H${right}` }),
-        svg("text", { class: "faint", x: this.left - 6, y: y(level) + 4, "text-anchor": "end" }, level),
+        svg(
+          "text",
+          { class: "faint", x: this.left - 6, y: y(level) + 4, "text-anchor": "end" },
+          level,
+        ),
       );
     }
     const steps = pressure.map((components, at) => `V${y(components)}H${x(first + at + 1)}`);
     this.cursor = svg("path", { class: "cursor", d: `M0 0V${height}` });
-    plot.append(svg("path", { class: "area", d: `M${this.left} ${bottom}${steps.join("")}V${bottom}` }));
+    plot.append(
+      svg("path", { class: "area", d: `M${this.left} ${bottom}${steps.join("")}V${bottom}` }),
+    );
     plot.append(this.cursor);
     this.element.replaceChildren(plot);
   },
@@ -61,7 +67,8 @@ const pressurePane = {
   },
 
   show(row) {
-    const x = functionOf(row) === this.func ? this.left + (row - this.func.first + 0.5) * this.step : -9;
+    const x =
+      functionOf(row) === this.func ? this.left + (row - this.func.first + 0.5) * this.step : -9;
     this.cursor.setAttribute("transform", `translate(${x})`);
     this.read(row);
   },

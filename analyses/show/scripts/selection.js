@@ -58,9 +58,16 @@ function describe(row, described) {
 
 // A button for each kind of finding, which steps through them; back with Shift.
 function listFindings() {
-  const nouns = { dead: "dead write", loop: "loop", invariant: "invariant", induction: "induction variable" };
+  const nouns = {
+    dead: "dead write",
+    loop: "loop",
+    invariant: "invariant",
+    induction: "induction variable",
+  };
   for (const [kind, noun] of Object.entries(nouns)) {
-    const found = range(0, rows.length - 1).filter((at) => rows[at].notes?.some((note) => note.kind === kind));
+    const found = range(0, rows.length - 1).filter((at) =>
+      rows[at].notes?.some((note) => note.kind === kind),
+    );
     const button = html("button", kind, counted(found.length, noun));
     button.disabled = !found.length;
     button.title = "Go to the next one; with Shift, to the one before";
@@ -90,7 +97,9 @@ function start() {
     pressurePane.start();
   }
   chooseRow(model.start);
-  byId("details").replaceChildren(hint("Click a source line, an instruction, a block or the plot."));
+  byId("details").replaceChildren(
+    hint("Click a source line, an instruction, a block or the plot."),
+  );
 }
 
 start();

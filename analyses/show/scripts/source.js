@@ -32,7 +32,8 @@ const sourcePane = {
     const numbers = [...range(1, texts.length), ...beyond.sort((a, b) => a - b)];
     this.lines = new Map(numbers.map((number) => [number, this.line(number, texts[number - 1])]));
     fillWithLines(this.element, [...this.lines.values()]);
-    if (!texts.length) this.element.prepend(hint("The module has this file's lines, but not its text."));
+    if (!texts.length)
+      this.element.prepend(hint("The module has this file's lines, but not its text."));
   },
 
   line(number, text) {
