@@ -11,7 +11,8 @@ _DEAD = {
     "self_copy": "This writes back what {} holds already.",
 }
 # These only fetch or rearrange, and most lines of a loop have an invariant one.
-_NO_WORK = ("load", "deref", "copy", "extract", "insert", "construct", "shuffle", "bitcast")
+_NO_WORK = ("load", "deref", "copy", "extract", "insert", "construct", "shuffle", "phi")
+_SUMS = ("iadd", "isub", "fadd", "fsub")
 _MOST_HOLDERS = 12
 
 
@@ -46,32 +47,43 @@ def _dead_writes(db: Connection, listing: Listing) -> list[tuple[int, Note]]:
 
 
 def _induction_variables(db: Connection, listing: Listing) -> list[tuple[int, Note]]:
+    sentences: dict[tuple[int, int, str], list[str]] = defaultdict(list)
+    typed = "SELECT instruction, type FROM instruction UNION ALL SELECT value, type FROM implied_value"
+    query = f"SELECT instruction FROM ({typed}) JOIN type USING (type) WHERE components > 1"
+    composites = {value for (value,) in db.execute(query)}
+    for loop, value, component, name, kind, basis, op, start, step in db.execute(
+        "SELECT loop, value, component, name, kind, basis, op, start, step"
+        " FROM induction_variables ORDER BY loop DESC, value, component"
+    ):
+        subject = name or listing.name_of(value)
+        if value in composites:
+            subject = f"Component {component} of {subject}"
+        text = f"{subject} is a {kind} induction variable"
+        if kind != "basic":
+            text += f" of {listing.name_of(basis)}"
+        known = [] if start is None else [f"starts at {start}"]
+        if step is not None:
+            known.append(f"steps by {step}" if op in _SUMS else f"steps by {op} with {step}")
+        sentences[value, loop, kind].append(f"{text}{': it ' if known else ''}{' and '.join(known)}.")
     notes = []
-    query = "SELECT loop, value, name, kind, basis, start, step FROM induction_variables"
-    for loop, value, name, kind, basis, start, step in db.execute(query):
-        name = name or listing.name_of(value)
-        text = f"{name} is a {kind} induction variable"
-        if kind != "basic" and basis is not None:
-            text += f" of {listing.name_of(basis) if isinstance(basis, int) else basis}"
-        known = [f"starts at {start}"] * (start is not None)
-        known += [f"steps by {step}"] * (step is not None)
-        text += f"{': it ' if known else ''}{' and '.join(known)}. Its loop:"
-        label = "induction" if kind == "basic" else "derived induction"
-        links = [listing.row_of(loop)]
+    for (value, loop, kind), texts in sentences.items():
+        label = "induction" if kind == "basic" else f"{kind} induction"
+        text, links = f"{' '.join(texts)} Its loop is at", [listing.row_of(loop)]
         notes.append((value, Note(kind="induction", label=label, text=text, links=links)))
     return notes
 
 
 def _invariants(db: Connection, listing: Listing) -> list[tuple[int, Note]]:
-    ops = dict(db.execute("SELECT instruction, op FROM instruction"))
     notes = []
-    # An outer loop has a lower id, and says more.
-    for value, loop in db.execute("SELECT value, min(loop) FROM invariants GROUP BY value"):
+    # The outermost loop has the lowest id, and says the most.
+    for value, loop, op, hoistable in db.execute(
+        "SELECT value, min(loop), op, hoistable FROM invariants WHERE in_loop GROUP BY value"
+    ):
         if value in listing.at:
-            text = "This is the same on every iteration of the loop at"
-            note = Note(kind="invariant", label="invariant", text=text)
+            verdict = "can be computed before" if hoistable else "is not proved safe to move out of"
+            text = f"This is the same on every iteration, and {verdict} the loop at"
+            note = Note(kind="invariant", label="invariant", text=text, minor=op in _NO_WORK)
             note["links"] = [listing.row_of(loop)]
-            note["minor"] = ops.get(value, "copy") in _NO_WORK
             notes.append((value, note))
     return notes
 

@@ -9,7 +9,6 @@ from typing import Literal, NotRequired, TypedDict
 from ...ir_export.facts import LOCAL_BITS, LOCAL_MASK
 
 _ID = re.compile(r'("(?:[^"\\]|\\.)*"|%\w+|\bssa_\d+|\bblock_\d+|\bb\d+)')
-_OWN_ID = re.compile(r"(%\w+|ssa_\d+) = |(?:block )?(block_\d+|b\d+):")
 _PREFIXES = {"float": "", "int": "i", "uint": "u", "bool": "b"}
 _LONGEST_TEXT = 1000
 
@@ -121,24 +120,30 @@ class Listing:
             self.functions[function] = self.at[function], len(self.rows) - 1
 
     def _own(self, id_: int) -> str:
-        found = _OWN_ID.search(self._texts.get(id_, "").partition('"')[0])
-        return found[1] or found[2] if found else ""
+        own, equals, _ = self._texts.get(id_, "").partition(" = ")
+        return own if equals and _ID.fullmatch(own) else ""
 
     def _link_ids(self) -> None:
-        # NIR numbers the values of each function afresh.
+        # NIR numbers each function's values afresh, and its constants are among the declarations.
         starts = [first for first, _ in self.functions.values()] + [self.declarations]
-        anywhere: dict[str, int] = {}
         scopes: dict[int, dict[str, int]] = defaultdict(dict)
+        shared: dict[str, int] = {}
         for id_, row in self.at.items():
             if own := self._own(id_):
                 self.rows[row]["own"] = own
-                anywhere[own] = scopes[bisect_right(starts, row)][own] = row
+                scopes[bisect_right(starts, row)][own] = row
+                if row >= self.declarations or id_ in self.functions:
+                    shared[own] = row
+        uses = "SELECT instruction, value FROM operand UNION ALL SELECT phi, value FROM phi_input"
+        for user, value in self._db.execute(uses):
+            if user in self.at and (own := self._own(value)):
+                scopes[bisect_right(starts, self.at[user])].setdefault(own, self.at[value])
         for id_, row in self.at.items():
             text, scope = self._texts.get(id_, ""), scopes[bisect_right(starts, row)]
             if len(text) > _LONGEST_TEXT:
                 text = text[:_LONGEST_TEXT].rpartition(" ")[0] + " …"
             words = filter(None, _ID.split(text))
-            self.rows[row].setdefault("parts", [scope.get(w, anywhere.get(w, w)) for w in words])
+            self.rows[row].setdefault("parts", [scope.get(w, shared.get(w, w)) for w in words])
 
     def _add_aliases(self) -> None:
         db, rows, at = self._db, self.rows, self.at
@@ -182,13 +187,13 @@ class Listing:
                 lines = text.removeprefix("\ufeff").replace("\r\n", "\n").removesuffix("\n")
                 self.files.append(File(path=path, lines=lines.split("\n") if text else []))
             self.rows[self.at[id_]]["place"] = numbers[file], line
-        # The line in force at a label is the previous block's; the next instruction's is its own.
-        for row, following in zip(self.rows[-2::-1], self.rows[:0:-1], strict=True):
-            is_start = row.get("role") in ("label", "implied") and row["block"] == following.get(
-                "block"
-            )
-            if is_start and "place" in following:
-                row["place"] = following["place"]
+        # A label may only have inherited the line of the block before it, and a phi has none.
+        for first, last in self.functions.values():
+            for at in range(last - 1, first, -1):
+                before, row, after = self.rows[at - 1 : at + 2]
+                inherits = row.get("role") == "label" and row.get("place") == before.get("place")
+                if (inherits or row.get("role") == "implied") and "place" in after:
+                    row["place"] = after["place"]
 
 
 def _type_name(kind: str, scalar: str, width: int, length: int) -> str | None:

@@ -27,11 +27,8 @@ def build_model(db: Connection, observer: Observer) -> dict[str, Any]:
     by_row = {listing.at[point]: size for point, size in pressure.items() if point in listing.at}
     functions = [_function(db, listing, function, by_row) for function in listing.functions]
     _add_layouts(functions, [_graph(db, listing, id_) for id_ in listing.functions], observer)
-    stage, instructions = db.execute("SELECT stage, instructions FROM modules").fetchone()
     entries = db.execute("SELECT function FROM entry_point ORDER BY function")
     return {
-        "stage": stage,
-        "instructions": instructions,
         "files": listing.files,
         "rows": listing.rows,
         "functions": functions,

@@ -5,12 +5,16 @@ import hashlib
 import html
 import json
 import os
+import re
 from contextlib import closing
 from pathlib import Path
+from sqlite3 import Connection
 from string import Template
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from ...datalog.plan import quote
+from .. import library
 from ..analyze import analyze
 from ..batches.limits import Resources
 from ..database.connection import open_for_reading
@@ -29,23 +33,43 @@ _SCRIPTS = ("common", "source", "ir", "graph", "pressure", "selection")
 def write_page(
     shader: str, out: Path, flags: Flags, resources: Resources, observer: Observer
 ) -> None:
-    if os.path.isdir(shader):
-        raise ShaderfactsError(f"{shader}: it is a folder, and a page shows one module")
-    if os.path.exists(shader) and out.exists() and out.samefile(shader):
+    """`shader` is a file, or `FILE#N` for one of the modules in a log."""
+    file = shader if os.path.exists(shader) else re.sub(r"#\d+$", "", shader)
+    if os.path.isdir(file):
+        raise ShaderfactsError(f"{file}: it is a folder, and a page shows one module")
+    if os.path.exists(file) and out.exists() and out.samefile(file):
         raise ShaderfactsError(f"{out}: the page would replace its own input")
     with TemporaryDirectory(prefix="shaderfacts-") as folder:
         path = Path(folder, "module.db")
-        if failures := analyze(shader, path, flags=flags, resources=resources).failures:
-            raise RunFailed(failures[0])
-        with (
-            closing(open_for_reading(path)) as db,
-            on_demand(db, ON_DEMAND, Settings(observer)),
-        ):
-            model = build_model(db, observer)
+        analyze(file, path, flags=flags, resources=resources)
+        with closing(open_for_reading(path)) as db:
+            about = _keep_only(db, printable(file), printable(shader))
+            with on_demand(db, ON_DEMAND, Settings(observer)):
+                model = about | build_model(db, observer)
     try:
         write_atomically(out, _render(printable(os.path.basename(shader)), model).encode())
     except OSError as error:
         raise RunFailed(f"{out}: cannot write there: {error.strerror}") from None
+
+
+def _keep_only(db: Connection, file: str, name: str) -> dict[str, Any]:
+    """Delete the rows of the file's other modules, and describe this one."""
+    query = "SELECT module, error, id, last_id, stage, instructions FROM modules"
+    modules = {module: rest for module, *rest in db.execute(query)}
+    if name not in modules and len(modules) == 1:
+        if error := modules[file][0]:
+            raise RunFailed(error)
+        raise ShaderfactsError(f"{name}: the file holds one module; leave out the number")
+    if name not in modules:
+        choices = f"{file}#1 to {file}#{len(modules)}"
+        raise ShaderfactsError(f"{name}: the file holds {len(modules)} modules; name one of {choices}")
+    error, first, last, stage, instructions = modules[name]
+    if error:
+        raise RunFailed(error)
+    for table, relation in library.stored_relations().items():
+        key = quote(relation.columns[0].name)
+        db.execute(f"DELETE FROM {quote(table)} WHERE {key} < ? OR {key} > ?", (first, last))
+    return {"stage": stage, "instructions": instructions}
 
 
 def _render(title: str, model: dict[str, Any]) -> str:

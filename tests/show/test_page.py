@@ -7,6 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 BLUR = Path(__file__).parents[2] / "examples" / "blur.comp"
+NIR = (Path(__file__).parent / "counted.nir").read_text()
 
 
 def source_line(page, number):
@@ -208,3 +209,18 @@ def test_a_finding_far_down_a_long_module_comes_into_view(open_page, tmp_path):
     for pane in ("#source", "#ir", "#graph"):
         expect(page.locator(f"{pane} .chosen")).to_be_in_viewport()
     expect(page.locator("#source .chosen")).to_contain_text("float unused")
+
+
+def test_one_shader_of_a_nir_log(open_page, show, tmp_path):
+    log = tmp_path / "log.nir"
+    log.write_text(NIR.replace("0x00000004", "0x00000002") + NIR)
+    refused = show(log, "-o", tmp_path / "none.html")
+    assert (refused.returncode, f"{log}#1 to {log}#2" in refused.stderr) == (2, True)
+
+    page = open_page(f"{log}#2")
+    expect(page.locator("#graph .loop")).to_have_text("loop, 4 trips")
+    page.get_by_role("button", name="1 dead write").click()
+    expect(page.locator("#source .chosen.struck")).to_contain_text("@store_deref (%3, %0)")
+    instruction(page, "= iadd").get_by_text("%4").click()
+    expect(page.locator("#source .chosen")).to_contain_text("%4 = phi")
+    expect(page.locator("#details")).to_contain_text("starts at 0 and steps by 1")
