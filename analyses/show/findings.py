@@ -47,14 +47,19 @@ def _dead_writes(db: Connection, listing: Listing) -> list[tuple[int, Note]]:
 
 
 def _induction_variables(db: Connection, listing: Listing) -> list[tuple[int, Note]]:
+    named = set()
     sentences: dict[tuple[int, int, str], list[str]] = defaultdict(list)
-    typed = "SELECT instruction, type FROM instruction UNION ALL SELECT value, type FROM implied_value"
+    typed = (
+        "SELECT instruction, type FROM instruction UNION ALL SELECT value, type FROM implied_value"
+    )
     query = f"SELECT instruction FROM ({typed}) JOIN type USING (type) WHERE components > 1"
     composites = {value for (value,) in db.execute(query)}
     for loop, value, component, name, kind, basis, op, start, step in db.execute(
         "SELECT loop, value, component, name, kind, basis, op, start, step"
         " FROM induction_variables ORDER BY loop DESC, value, component"
     ):
+        if name:
+            named.add(value)
         subject = name or listing.name_of(value)
         if value in composites:
             subject = f"Component {component} of {subject}"
@@ -64,12 +69,16 @@ def _induction_variables(db: Connection, listing: Listing) -> list[tuple[int, No
         known = [] if start is None else [f"starts at {start}"]
         if step is not None:
             known.append(f"steps by {step}" if op in _SUMS else f"steps by {op} with {step}")
-        sentences[value, loop, kind].append(f"{text}{': it ' if known else ''}{' and '.join(known)}.")
+        sentences[value, loop, kind].append(
+            f"{text}{': it ' if known else ''}{' and '.join(known)}."
+        )
     notes = []
     for (value, loop, kind), texts in sentences.items():
         label = "induction" if kind == "basic" else f"{kind} induction"
-        text, links = f"{' '.join(texts)} Its loop is at", [listing.row_of(loop)]
-        notes.append((value, Note(kind="induction", label=label, text=text, links=links)))
+        text, links = f"{' '.join(texts)} Its loop:", [listing.row_of(loop)]
+        minor = kind != "basic" and value not in named
+        note = Note(kind="induction", label=label, text=text, links=links, minor=minor)
+        notes.append((value, note))
     return notes
 
 

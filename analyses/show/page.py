@@ -62,7 +62,9 @@ def _keep_only(db: Connection, file: str, name: str) -> dict[str, Any]:
         raise ShaderfactsError(f"{name}: the file holds one module; leave out the number")
     if name not in modules:
         choices = f"{file}#1 to {file}#{len(modules)}"
-        raise ShaderfactsError(f"{name}: the file holds {len(modules)} modules; name one of {choices}")
+        raise ShaderfactsError(
+            f"{name}: the file holds {len(modules)} modules; name one of {choices}"
+        )
     error, first, last, stage, instructions = modules[name]
     if error:
         raise RunFailed(error)

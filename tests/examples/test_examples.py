@@ -70,5 +70,5 @@ def test_the_blur_has_what_the_demo_shows(database):
 
     assert of_blur("line, target, reason", "dead_writes") == [(13, "colour", "overwritten")]
     assert of_blur("line, trip_count", "loops") == [(16, 9)]
-    assert (18,) in of_blur("line", "invariants")
-    assert ("tap", "basic") in of_blur("name, kind", "induction_variables")
+    assert (18,) in of_blur("coalesce(line, 0)", "invariants")
+    assert ("tap", "basic") in of_blur("coalesce(name, ''), kind", "induction_variables")

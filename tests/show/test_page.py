@@ -87,7 +87,7 @@ def test_invariants_and_induction_variables_are_marked(open_page):
 
 def test_the_graph_boxes_a_loop_and_leads_to_the_code(open_page):
     page = open_page(BLUR)
-    expect(page.locator("#graph .edge")).to_have_count(11)
+    expect(page.locator("#graph .edge")).to_have_count(12)
     expect(page.locator("#graph .edge.back")).to_have_count(1)
     expect(page.locator("#graph .loop")).to_have_text("loop, 9 trips")
     loop = page.locator("#graph .loop rect").bounding_box()

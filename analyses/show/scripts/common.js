@@ -21,7 +21,6 @@ function svg(tag, attributes, ...children) {
 
 const hint = (text) => html("p", "hint", text);
 const badge = (note) => html("span", `badge ${note.kind}`, note.label);
-const badges = (notes) => html("span", "badges", ...notes.map(badge));
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 const range = (first, last) => Array.from({ length: last - first + 1 }, (_, at) => first + at);
 const functionOf = (row) => model.functions.find(({ first, last }) => first <= row && row <= last);

@@ -65,7 +65,7 @@ const graphPane = {
   node(layout, block, body) {
     const [width, height] = layout.node_size;
     const [x, y] = layout.centres[block];
-    const { own, unreached } = rows[block];
+    const { own = "block", unreached } = rows[block];
     const line = (body.find((row) => row.place && !row.role && row.computes) ?? {}).place?.[1];
     const node = svg(
       "g",

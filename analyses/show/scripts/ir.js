@@ -39,7 +39,7 @@ const irPane = {
       if (row.notes) {
         line.classList.add(row.notes[0].kind);
         line.classList.toggle("struck", row.notes[0].kind === "dead");
-        line.append(badges(row.notes));
+        line.append(...row.notes.map(badge));
       }
       return line;
     });

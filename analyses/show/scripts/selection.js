@@ -4,7 +4,7 @@ const chosen = { row: 0, related: [], func: null };
 
 function whereIs(row) {
   const { place, own, block } = rows[row];
-  return place ? `line ${place[1]}` : (own ?? `block ${rows[block]?.own}`);
+  return place ? `line ${place[1]}` : (own ?? `block ${rows[block]?.own ?? ""}`);
 }
 
 function chooseRow(row) {

@@ -29,7 +29,9 @@ const sourcePane = {
     const texts = model.files[file].lines;
     // Lines beyond the text, or of a file without any, still lead to their instructions.
     const beyond = [...this.rowsAt[file].keys()].filter((number) => number > texts.length);
-    const numbers = [...range(1, texts.length), ...beyond.sort((a, b) => a - b)];
+    // A shader from a log keeps its line numbers, and so starts with blank lines.
+    const first = texts.findIndex((text, at) => text || this.rowsAt[file].has(at + 1)) + 1 || 1;
+    const numbers = [...range(first, texts.length), ...beyond.sort((a, b) => a - b)];
     this.lines = new Map(numbers.map((number) => [number, this.line(number, texts[number - 1])]));
     fillWithLines(this.element, [...this.lines.values()]);
     if (!texts.length)
@@ -50,7 +52,7 @@ const sourcePane = {
     line.classList.toggle("struck", effects.length > 0 && effects.every(isDead));
     const kinds = KINDS.filter((kind) => notes.some((note) => note.kind === kind));
     if (kinds.length) line.classList.add(kinds[0]);
-    line.append(badges(kinds.map((kind) => notes.find((note) => note.kind === kind))));
+    line.append(...kinds.map((kind) => badge(notes.find((note) => note.kind === kind))));
     return line;
   },
 
