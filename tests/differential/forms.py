@@ -43,6 +43,8 @@ def build(source, stage, form):
         try:
             run_tool(folder, "glslangValidator", *target, *form.debug, name, "-o", "module")
         except NotBuilt:
+            if "-gV" not in form.debug:
+                raise
             # glslang 12 crashes on some loops when it writes debug information.
             run_tool(folder, "glslangValidator", *target, "-g", name, "-o", "module")
         if form.lowering:

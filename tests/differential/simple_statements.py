@@ -102,7 +102,8 @@ def atomic(scope):
     if scope.chance(0.25):
         # Every invocation adds to this one, so only the sum is defined.
         return Code([f"atomicAdd(results.total, {value(scope, INT, 1)});"])
-    found = place(scope, INT, 0, lambda variable: variable.in_memory and variable.writable)
+    # glslang 12 would apply it to a copy of a swizzle.
+    found = place(scope, INT, 0, lambda v: v.in_memory and v.writable and v.type.kind != "vector")
     name = scope.pick("Add", "Max", "Xor", "Exchange", "CompSwap")
     operands = [value(scope, INT, 1) for _ in range(2 if name == "CompSwap" else 1)]
     text = f"atomic{name}({found.text}, {', '.join(operands)})"
