@@ -73,6 +73,7 @@ def _evaluator(stored: tuple[str, ...]) -> Evaluator:
     """Made once: a change of schema would have SQLite prepare every rule again."""
     evaluator = Evaluator(library_plan(stored))
     evaluator.connection.execute("ATTACH ':memory:' AS result")
+    evaluator.connection.execute("PRAGMA result.auto_vacuum = FULL")  # So that its image shrinks.
     for name in stored:
         relation = evaluator.plan.tables[name].relation
         evaluator.connection.execute(table_of(relation).create_table("result"))
@@ -84,10 +85,12 @@ def _in_sqlite(stored: tuple[str, ...], facts: Facts) -> bytes:
     evaluator.run(facts)
     facts.clear()
     connection = evaluator.connection
-    for name in stored:
-        source = quote(evaluator.plan.tables[name].name)
-        connection.execute(f"DELETE FROM result.{quote(name)}")
-        connection.execute(f"INSERT INTO result.{quote(name)} SELECT * FROM main.{source}")
+    with connection:
+        connection.execute("BEGIN")
+        for name in stored:
+            source = quote(evaluator.plan.tables[name].name)
+            connection.execute(f"DELETE FROM result.{quote(name)}")
+            connection.execute(f"INSERT INTO result.{quote(name)} SELECT * FROM main.{source}")
     return connection.serialize(name="result")
 
 

@@ -14,7 +14,7 @@ from .output import one_line
 if TYPE_CHECKING:
     from ..datalog import Progress
 
-_SECONDS_BETWEEN_LINES = 5.0
+_SECONDS_BETWEEN_LINES = 2.0
 _SECONDS_BETWEEN_FRAMES = 0.1
 
 
@@ -40,7 +40,7 @@ class Log(Observer):
 
     def advance(self, count: int) -> None:
         self._done += count
-        if self._done and self._is_due():
+        if 0 < self._done < self._total and self._is_due():
             rate = self._done / max(monotonic() - self._started, 1e-6)
             left = (self._total - self._done) / rate
             text = f"{self._done:,} of {self._total:,}, {rate:,.1f} a second, {left:,.0f} s left"

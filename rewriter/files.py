@@ -14,7 +14,7 @@ from typing import Literal
 from ..analyses.batches.limits import Resources, Stopped
 from ..analyses.batches.pool import Item, Pool
 from ..analyses.errors import RunFailed, ShaderfactsError, failure_line
-from ..analyses.front_end import Compiled, compile_inputs
+from ..analyses.front_end import Code, Compiled, compile_inputs, in_source
 from ..analyses.inputs import Input, StrPath, find_inputs, no_inputs
 from ..analyses.observer import Observer
 from ..analyses.output_file import write_atomically
@@ -40,10 +40,19 @@ def optimize(
     target: Literal["scalar", "vec4"] = "scalar",
     rules: Sequence[StrPath] = (),
     validate: bool = False,
+    unroll_budget: int = Options.unroll_budget,
+    unroll_factor: int = Options.unroll_factor,
 ) -> bytes:
     """Optimise one SPIR-V module in this process, where passes that you registered are known."""
     chosen = None if passes is None else tuple(passes)
-    options = Options(chosen, target, validate, rules=tuple(map(Path, rules)))
+    options = Options(
+        passes=chosen,
+        target=target,
+        validate=validate,
+        unroll_budget=unroll_budget,
+        unroll_factor=unroll_factor,
+        rules=tuple(map(Path, rules)),
+    )
     (result,) = optimize_modules([data], options)
     if isinstance(result, BadInput):
         raise result
@@ -82,31 +91,35 @@ def optimize_files(
     with closing(Pool(resources, sum(map(weight, targets)), observer)) as pool:
         items = map(_item, compile_inputs(targets, flags, pool))
         for batch in pool.map(partial(_optimize, options, shipped), items):
-            for (input_, problem), result in batch:
-                if isinstance(result, Outcome):
-                    problem = _write(targets[input_], result.data)
-                if isinstance(result, Outcome) and not problem:
+            for (input_, code), result in batch:
+                if not isinstance(result, Outcome):
+                    fail(input_, _cause(code, result))
+                elif problem := _write(targets[input_], result.data):
+                    fail(input_, problem)
+                else:
                     written.modules += 1
                     written.changes.update(result.changes)
                     if result.warning:
                         observer.message(f"{input_.name}: warning: {result.warning}")
-                else:
-                    fail(
-                        input_, problem or (result.cause if isinstance(result, Stopped) else result)
-                    )
             observer.advance(len(batch))
     return written
 
 
-def _item(file: Compiled) -> Item[tuple[Input, str | None], bytes]:
+def _item(file: Compiled) -> Item[tuple[Input, Code | BadInput], bytes]:
     assert file.parts
+    code = file.parts[0].code
     if file.input.kind == "nir":
         cause = "NIR cannot be optimised, since Mesa cannot read its printed form back"
-        return Item((file.input, f"{cause}; optimise the shader's SPIR-V instead"), None, 0)
-    code = file.parts[0].code
+        code = BadInput(f"{cause}; optimise the shader's SPIR-V instead")
     if isinstance(code, BadInput):
-        return Item((file.input, str(code)), None, 0)
-    return Item((file.input, None), code.data, len(code.data))
+        return Item((file.input, code), None, 0)
+    return Item((file.input, code), code.data, len(code.data))
+
+
+def _cause(code: Code | BadInput, result: BadInput | Stopped | None) -> object:
+    if isinstance(result, Stopped):
+        return result.cause
+    return in_source(result, code) if result and isinstance(code, Code) else code
 
 
 def _optimize(

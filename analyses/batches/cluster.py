@@ -4,7 +4,7 @@ import logging
 import pickle
 from collections.abc import Callable
 from concurrent.futures import CancelledError
-from contextlib import closing
+from threading import Timer
 from typing import Any
 
 from ..errors import RunFailed, ShaderfactsError
@@ -14,6 +14,10 @@ from .limits import Resources, Stopped
 from .process import WorkerProcess
 
 _CONNECT_SECONDS = 10
+_IDLE_SECONDS = 2
+
+#: On a Dask worker, the child processes that wait for their run's next request, with its settings.
+_idle: dict[Timer, tuple[bytes, WorkerProcess]] = {}
 
 
 class Cluster:
@@ -45,7 +49,7 @@ class Cluster:
         lost = RunFailed(f"{self._resources.scheduler}: the connection to the scheduler was lost")
         if self._client.status != "running":
             raise lost
-        settings = pickle.dumps(self._resources)  # Dask would take a tuple apart.
+        settings = pickle.dumps((self._client.id, self._resources))  # Dask would take them apart.
         future = self._client.submit(_call, request, settings, release_digest(), pure=False)
 
         def wait() -> object:
@@ -66,5 +70,30 @@ def _call(request: bytes, settings: bytes, release: str) -> bytes:
     """On a Dask worker. Its child process has the limits, and takes any crash."""
     if release != release_digest():
         return pickle.dumps(ShaderfactsError("a Dask worker has another release of shaderfacts"))
-    with closing(WorkerProcess(pickle.loads(settings))) as process:
-        return pickle.dumps(process.call(request))
+    process = _idle_process(settings) or WorkerProcess(pickle.loads(settings)[1])
+    answer = process.call(request)
+    if isinstance(answer, Stopped):
+        process.close()
+    else:
+        _keep_a_while(settings, process)
+    return pickle.dumps(answer)
+
+
+def _idle_process(settings: bytes) -> WorkerProcess | None:
+    for timer, (own_settings, process) in _idle.copy().items():
+        if own_settings == settings and _idle.pop(timer, None):
+            timer.cancel()
+            return process
+    return None
+
+
+def _keep_a_while(settings: bytes, process: WorkerProcess) -> None:
+    """Starting one costs a third of a batch. Whoever takes it out of `_idle` owns it."""
+
+    def retire() -> None:
+        if _idle.pop(timer, None):
+            process.close()
+
+    timer = Timer(_IDLE_SECONDS, retire)
+    _idle[timer] = settings, process
+    timer.start()

@@ -13,8 +13,8 @@ Tag = TypeVar("Tag")
 Work = TypeVar("Work")
 Result = TypeVar("Result")
 
-# Some 35,000 instructions. Smaller batches pay more for each statement, larger ones in memory.
-_MOST_WEIGHT = 700_000
+# Some 12,000 instructions. Smaller batches pay more for each statement, larger ones in memory.
+_MOST_WEIGHT = 250_000
 _LEAST_WEIGHT = 50_000
 _MOST_ITEMS = 256
 _BATCHES_PER_WORKER = 8
@@ -56,7 +56,7 @@ class Pool:
         self._weight = max(_LEAST_WEIGHT, min(share, _MOST_WEIGHT))
 
     def start_early(self, warm_up: Callable[[], None]) -> None:
-        """Local workers get ready while the caller does. A cluster's are new for each batch."""
+        """Local workers get ready while the caller does. A cluster's start with a batch."""
         for _ in range(self._workers.width if self._is_local else 0):
             self._workers.submit(pickle.dumps(warm_up))
 

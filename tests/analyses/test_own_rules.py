@@ -1,16 +1,19 @@
 """Users' rules on a database, from Python."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
 import pytest
-from collection import DEAD_LINE, RULE, Listener, ask, spirv, write
+from collection import ASSEMBLY, DEAD_LINE, RULE, Listener, ask, spirv, write
 
 import shaderfacts
 from shaderfacts import DatalogError, Limits, Profile, ShaderfactsError, analyze, run_rules
 from shaderfacts.analyses import library
 from shaderfacts.analyses.run import forget_rules
+from shaderfacts.ir_export.spirv.tools import assemble
+from shaderfacts.rewriter.pipeline import PASSES
 
 ENDLESS = ".decl wasted(n: number)\n.output wasted\nwasted(0).\nwasted(n + 1) :- wasted(n).\n"
 
@@ -131,10 +134,6 @@ def test_a_profile_has_the_rows_of_each_rule(db):
     assert [(str(cost.location), cost.rows) for cost in profile.costs()] == [("mine.dl:3:1", 3)]
 
 
-def test_every_name_of_the_api_can_be_had():
-    assert all(getattr(shaderfacts, name).__doc__ for name in shaderfacts.__all__)
-
-
 def test_relations_are_read_from_a_sqlite_utils_database(db):
     database = shaderfacts.open_database(db)
     assert [row["line"] for row in database["dead_writes"].rows] == [DEAD_LINE] * 3
@@ -160,3 +159,17 @@ def test_an_analysis_in_pydatalogs_syntax_is_saved_as_a_table(db):
     assert ask(db, "SELECT line FROM dead") == [(DEAD_LINE,)] * 3
     with pytest.raises(ShaderfactsError, match="`store` is taken"):
         shaderfacts.save_table(database, "store", ["n"], [(1,)])
+
+
+def test_the_manual_names_the_whole_api_and_its_examples_run(db):
+    manual = (Path(__file__).parents[2] / "docs/python.md").read_text("utf-8")
+    assert sorted(re.findall(r"(?m)^\| `@?(\w+)", manual)) == sorted(shaderfacts.__all__)
+    assert all(getattr(shaderfacts, name) for name in shaderfacts.__all__)
+    original = write(Path("shaders/blur.spv"), assemble(ASSEMBLY)).read_bytes()
+    names = {}
+    try:
+        exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", manual)), names)
+    finally:
+        PASSES.pop("unread-writes", None)
+    assert ask(db, "SELECT line FROM dead_lines") == [(DEAD_LINE,)] * 3
+    assert len(names["smaller"]) < len(original)

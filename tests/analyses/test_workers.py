@@ -18,6 +18,8 @@ from shaderfacts.analyses.batches import cluster as cluster_module
 from shaderfacts.analyses.batches.limits import Stopped
 from shaderfacts.analyses.batches.pool import Item, Pool
 from shaderfacts.ir_export.spirv.tools import assemble
+from shaderfacts.rewriter.files import optimize_files
+from shaderfacts.rewriter.pipeline import Options
 
 
 def test_only_the_input_at_fault_is_stopped():
@@ -114,6 +116,18 @@ def test_rows_are_the_same_for_one_job_many_and_a_cluster_that_loses_a_worker(cl
     summary = analyze(mixed, "dask.db", rules=rules, resources=on_cluster, observer=Saboteur())
     assert (len(summary.failures), summary.dead_writes) == (1, 72)
     assert contents("one.db") == contents("many.db") == contents("dask.db")
+    workers = [psutil.Process(nanny.pid) for nanny in cluster.workers.values() if nanny.pid]
+    assert all(has_ended(child.pid) for worker in workers for child in worker.children())
+
+
+def test_optimised_bytes_are_the_same_for_one_job_many_and_a_cluster(cluster, mixed):
+    def run(out, **resources):
+        options = Options(passes=("to-ssa", "dead-writes"))
+        assert optimize_files([mixed], out, options, resources=Resources(**resources)).modules == 72
+        return {path.name: path.read_bytes() for path in Path(out).iterdir()}
+
+    on_cluster = run("dask", scheduler=cluster.scheduler_address)
+    assert run("one", jobs=1) == run("many", jobs=2) == on_cluster
 
 
 def test_a_cluster_with_another_release_is_refused(cluster, monkeypatch):

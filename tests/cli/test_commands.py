@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import re
 import runpy
 import shlex
 import sys
@@ -13,6 +14,7 @@ import pytest
 from collection import DEAD_LINE, RULE, fill, write
 
 import shaderfacts
+from shaderfacts.analyses.batches import pool
 from shaderfacts.cli import progress
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -112,7 +114,8 @@ def test_exported_facts_give_what_the_database_does(cli, db):
 
 def test_a_log_gets_plain_lines_of_progress(cli, monkeypatch):
     monkeypatch.setattr(progress.Log, "interval", 0)
-    assert cli("analyze", fill(Path("in"), 1)).err.startswith("1 of 1, ")
+    monkeypatch.setattr(pool, "_MOST_ITEMS", 1)
+    assert cli("analyze", fill(Path("in"), 2)).err.startswith("1 of 2, ")
     said = cli("run", write(Path("n.dl"), COUNTING), "--max-rounds", 3).err
     assert "stratum 1 of 1 (n), round 2, " in said
     assert "\x1b" not in said
@@ -120,12 +123,13 @@ def test_a_log_gets_plain_lines_of_progress(cli, monkeypatch):
 
 def test_a_terminal_gets_a_bar_with_rate_and_time_left(cli, monkeypatch):
     monkeypatch.setattr(progress.Bar, "interval", 0)
+    monkeypatch.setattr(pool, "_MOST_ITEMS", 1)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setenv("COLUMNS", "120")
-    said = cli("analyze", fill(Path("in"), 1)).err
+    said = cli("analyze", fill(Path("in"), 2)).err
     assert "━" in said
-    assert " a second, 0 s left" in said
+    assert re.search(r"1 of 2, [\d.]+ a second, \d+ s left", said)
 
 
 @pytest.mark.parametrize("page", ["relations.md", "commands.md"])
