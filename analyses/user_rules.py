@@ -72,9 +72,8 @@ def _blaming_the_user(error: RuleError, path: Path) -> RuleError:
     from ..datalog.syntax import RelationDeclaration, TypeDeclaration
 
     name = error.message.split("`")[1]
-    items = SourceReader().read_file(path)
-    for item in (one for one in items if isinstance(one, RelationDeclaration | TypeDeclaration)):
-        if item.name == name:
+    for item in SourceReader().read_file(path):
+        if isinstance(item, RelationDeclaration | TypeDeclaration) and item.name == name:
             advice = "use it without declaring it, or choose another name"
             return RuleError(f"`{name}` is one of the library's names; {advice}", item.location)
     return error

@@ -50,7 +50,7 @@ def _is_argument(parameter: Any) -> bool:
 def _spelling(parameter: Any) -> str:
     if _is_argument(parameter):
         return f"{parameter.metavar.rstrip('.')}{'...' * (parameter.nargs == -1)}"
-    choices = type(parameter.default) if hasattr(parameter.default, "value") else ()
+    choices: Any = type(parameter.default) if hasattr(parameter.default, "value") else ()
     value = parameter.metavar or "|".join(choices)
     return f"{', '.join(parameter.opts)} {value}".strip()
 

@@ -81,7 +81,7 @@ def _call(request: bytes, settings: bytes, release: str) -> bytes:
 
 def _idle_process(settings: bytes) -> WorkerProcess | None:
     for timer, (own_settings, process) in _idle.copy().items():
-        if own_settings == settings and _idle.pop(timer, None):
+        if own_settings == settings and _idle.pop(timer, None) is not None:
             timer.cancel()
             return process
     return None
@@ -91,7 +91,7 @@ def _keep_a_while(settings: bytes, process: WorkerProcess) -> None:
     """Starting one costs a third of a batch. Whoever takes it out of `_idle` owns it."""
 
     def retire() -> None:
-        if _idle.pop(timer, None):
+        if _idle.pop(timer, None) is not None:
             process.close()
 
     timer = Timer(_IDLE_SECONDS, retire)

@@ -15,6 +15,7 @@ from misbehaving import obey
 
 from shaderfacts import Observer, Resources, ShaderfactsError, analyze
 from shaderfacts.analyses.batches import cluster as cluster_module
+from shaderfacts.analyses.batches import pool
 from shaderfacts.analyses.batches.limits import Stopped
 from shaderfacts.analyses.batches.pool import Item, Pool
 from shaderfacts.ir_export.spirv.tools import assemble
@@ -25,8 +26,8 @@ from shaderfacts.rewriter.pipeline import Options
 def test_only_the_input_at_fault_is_stopped():
     orders = ["a", "sleep", "b", "hoard", "c", "die", "d", "raise", "print"]
     resources = Resources(jobs=2, seconds=2, mebibytes=200)
-    with closing(Pool(resources, 100_000, Observer())) as pool:
-        (batch,) = pool.map(obey, [Item(order, order, 1) for order in orders])
+    with closing(Pool(resources, 100_000, Observer())) as workers:
+        (batch,) = workers.map(obey, [Item(order, order, 1) for order in orders])
     stopped = {order: result.cause for order, result in batch if isinstance(result, Stopped)}
     assert stopped == {
         "sleep": "passed the time limit of 2 seconds; raise it with --time-limit",
@@ -90,12 +91,13 @@ def cluster():
 
 
 @pytest.fixture
-def mixed():
+def mixed(monkeypatch):
     """A collection of several batches, with every kind of input."""
-    folder = fill(Path("in"), 70)
+    monkeypatch.setattr(pool, "_MOST_ITEMS", 2)
+    folder = fill(Path("in"), 16)
     write(folder / "010-bad.spv", spirv()[:-4])
-    write(folder / "020-twin.spv", spirv(60))
-    write(folder / "030.comp", SOURCE.replace("void main", '#include "main.glsl"\nvoid body'))
+    write(folder / "002-twin.spv", spirv(9))
+    write(folder / "005.comp", SOURCE.replace("void main", '#include "main.glsl"\nvoid body'))
     write(folder / "main.glsl", "void body();\nvoid main() { body(); }\n")
     return folder
 
@@ -111,10 +113,10 @@ def test_rows_are_the_same_for_one_job_many_and_a_cluster_that_loses_a_worker(cl
 
     rules = [write(Path("wasted.dl"), RULE)]
     analyze(mixed, "one.db", rules=rules, resources=Resources(jobs=1))
-    analyze(mixed, "many.db", rules=rules, resources=Resources(jobs=3))
+    analyze(mixed, "many.db", rules=rules, resources=Resources(jobs=2))
     on_cluster = Resources(scheduler=cluster.scheduler_address)
     summary = analyze(mixed, "dask.db", rules=rules, resources=on_cluster, observer=Saboteur())
-    assert (len(summary.failures), summary.dead_writes) == (1, 72)
+    assert (len(summary.failures), summary.dead_writes) == (1, 18)
     assert contents("one.db") == contents("many.db") == contents("dask.db")
     workers = [psutil.Process(nanny.pid) for nanny in cluster.workers.values() if nanny.pid]
     assert all(has_ended(child.pid) for worker in workers for child in worker.children())
@@ -123,7 +125,7 @@ def test_rows_are_the_same_for_one_job_many_and_a_cluster_that_loses_a_worker(cl
 def test_optimised_bytes_are_the_same_for_one_job_many_and_a_cluster(cluster, mixed):
     def run(out, **resources):
         options = Options(passes=("to-ssa", "dead-writes"))
-        assert optimize_files([mixed], out, options, resources=Resources(**resources)).modules == 72
+        assert optimize_files([mixed], out, options, resources=Resources(**resources)).modules == 18
         return {path.name: path.read_bytes() for path in Path(out).iterdir()}
 
     on_cluster = run("dask", scheduler=cluster.scheduler_address)

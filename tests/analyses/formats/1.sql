@@ -3,6 +3,7 @@ PRAGMA user_version = 1;
 BEGIN TRANSACTION;
 CREATE TABLE "address_taken" ("deref" INTEGER, "instruction" INTEGER, PRIMARY KEY ("deref", "instruction")) WITHOUT ROWID;
 CREATE TABLE "argument" ("call" INTEGER, "parameter" INTEGER, "value" INTEGER, PRIMARY KEY ("call", "parameter", "value")) WITHOUT ROWID;
+CREATE TABLE "back_edge" ("loop" INTEGER, "block" INTEGER, PRIMARY KEY ("loop", "block")) WITHOUT ROWID;
 CREATE TABLE "binding" ("variable" INTEGER, "descriptor_set" INTEGER, "binding" INTEGER, PRIMARY KEY ("variable", "descriptor_set", "binding")) WITHOUT ROWID;
 CREATE TABLE "block" ("block" INTEGER, "function" INTEGER, "last" INTEGER, PRIMARY KEY ("block", "function", "last")) WITHOUT ROWID;
 INSERT INTO "block" VALUES(8796093022230,8796093022229,8796093022233);
@@ -16,6 +17,7 @@ CREATE TABLE "cell" ("cell" INTEGER, "root" INTEGER, "type" INTEGER, PRIMARY KEY
 INSERT INTO "cell" VALUES(8796093022231,8796093022231,8796093022226);
 CREATE TABLE "constant" ("value" INTEGER, "component" INTEGER, "bits" INTEGER, PRIMARY KEY ("value", "component", "bits")) WITHOUT ROWID;
 INSERT INTO "constant" VALUES(8796093022228,0,1065353216);
+CREATE TABLE "constant_step" ("value" INTEGER, "component" INTEGER, "step" INTEGER, PRIMARY KEY ("value", "component", "step")) WITHOUT ROWID;
 CREATE TABLE "copy_memory" ("copy" INTEGER, "target" INTEGER, "source" INTEGER, PRIMARY KEY ("copy", "target", "source")) WITHOUT ROWID;
 CREATE TABLE "copy_source" ("value" INTEGER, "component" INTEGER, "source" INTEGER, "source_component" INTEGER, PRIMARY KEY ("value", "component", "source", "source_component")) WITHOUT ROWID;
 CREATE TABLE "dead_write" ("write" INTEGER, "deref" INTEGER, "reason" TEXT, PRIMARY KEY ("write", "deref", "reason")) WITHOUT ROWID;
@@ -35,15 +37,20 @@ CREATE TABLE "float_literal" ("value" INTEGER, "component" INTEGER, "number" REA
 INSERT INTO "float_literal" VALUES(8796093022228,0,1.0);
 CREATE TABLE "function" ("function" INTEGER, "module" INTEGER, "entry" INTEGER, "last" INTEGER, PRIMARY KEY ("function", "module", "entry", "last")) WITHOUT ROWID;
 INSERT INTO "function" VALUES(8796093022229,8796093022208,8796093022230,8796093022233);
+CREATE TABLE "hoistable" ("loop" INTEGER, "value" INTEGER, PRIMARY KEY ("loop", "value")) WITHOUT ROWID;
 CREATE TABLE "implied_value" ("value" INTEGER, "block" INTEGER, "kind" TEXT, "cell" INTEGER, "type" INTEGER, PRIMARY KEY ("value", "block", "kind", "cell", "type")) WITHOUT ROWID;
 CREATE TABLE "in_loop" ("block" INTEGER, "loop" INTEGER, PRIMARY KEY ("block", "loop")) WITHOUT ROWID;
 CREATE TABLE "incoming" ("phi" INTEGER, "predecessor" INTEGER, "value" INTEGER, PRIMARY KEY ("phi", "predecessor", "value")) WITHOUT ROWID;
+CREATE TABLE "induction_family" ("value" INTEGER, "component" INTEGER, "scale" REAL, "offset" REAL, PRIMARY KEY ("value", "component", "scale", "offset")) WITHOUT ROWID;
+CREATE TABLE "induction_step" ("value" INTEGER, "component" INTEGER, "op" TEXT, "position" INTEGER, "previous" INTEGER, "previous_component" INTEGER, "operand" INTEGER, "operand_component" INTEGER, PRIMARY KEY ("value", "component", "op", "position", "previous", "previous_component", "operand", "operand_component")) WITHOUT ROWID;
+CREATE TABLE "induction_variable" ("loop" INTEGER, "value" INTEGER, "component" INTEGER, "kind" TEXT, "basis" INTEGER, "basis_component" INTEGER, PRIMARY KEY ("loop", "value", "component", "kind", "basis", "basis_component")) WITHOUT ROWID;
 CREATE TABLE "initializer" ("variable" INTEGER, "value" INTEGER, PRIMARY KEY ("variable", "value")) WITHOUT ROWID;
 CREATE TABLE "instruction" ("instruction" INTEGER, "block" INTEGER, "op" TEXT, "class" TEXT, "type" INTEGER, PRIMARY KEY ("instruction", "block", "op", "class", "type")) WITHOUT ROWID;
 INSERT INTO "instruction" VALUES(8796093022228,0,'constant','constant',8796093022226);
 INSERT INTO "instruction" VALUES(8796093022233,8796093022230,'return','control',0);
 INSERT INTO "instruction" VALUES(8796093022232,8796093022230,'store','effect',0);
 INSERT INTO "instruction" VALUES(8796093022231,8796093022230,'variable','variable',8796093022227);
+CREATE TABLE "invariant" ("loop" INTEGER, "value" INTEGER, PRIMARY KEY ("loop", "value")) WITHOUT ROWID;
 CREATE TABLE "ir_module" ("module" INTEGER, "dialect" TEXT, PRIMARY KEY ("module", "dialect")) WITHOUT ROWID;
 INSERT INTO "ir_module" VALUES(8796093022208,'spirv');
 CREATE TABLE "listing" ("id" INTEGER, "text" TEXT, PRIMARY KEY ("id", "text")) WITHOUT ROWID;
@@ -63,6 +70,7 @@ CREATE TABLE "load" ("load" INTEGER, "deref" INTEGER, PRIMARY KEY ("load", "dere
 CREATE TABLE "loop" ("loop" INTEGER, "function" INTEGER, "parent" INTEGER, "depth" INTEGER, PRIMARY KEY ("loop", "function", "parent", "depth")) WITHOUT ROWID;
 CREATE TABLE "loop_construct" ("loop" INTEGER, "merge" INTEGER, "continue" INTEGER, "last" INTEGER, "marker" INTEGER, PRIMARY KEY ("loop", "merge", "continue", "last", "marker")) WITHOUT ROWID;
 CREATE TABLE "marked" ("id" INTEGER, "mark" TEXT, PRIMARY KEY ("id", "mark")) WITHOUT ROWID;
+CREATE TABLE "max_trip_count" ("loop" INTEGER, "trips" INTEGER, PRIMARY KEY ("loop", "trips")) WITHOUT ROWID;
 CREATE TABLE "modifiers" ("instruction" INTEGER, "text" TEXT, PRIMARY KEY ("instruction", "text")) WITHOUT ROWID;
 CREATE TABLE "name" ("id" INTEGER, "name" TEXT, PRIMARY KEY ("id", "name")) WITHOUT ROWID;
 INSERT INTO "name" VALUES(8796093022224,'void');
@@ -150,6 +158,7 @@ CREATE TABLE shaderfacts_objects (
 ) WITHOUT ROWID;
 INSERT INTO "shaderfacts_objects" VALUES('address_taken','shaderfacts','CREATE TABLE "address_taken" ("deref" INTEGER, "instruction" INTEGER, PRIMARY KEY ("deref", "instruction")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('argument','shaderfacts','CREATE TABLE "argument" ("call" INTEGER, "parameter" INTEGER, "value" INTEGER, PRIMARY KEY ("call", "parameter", "value")) WITHOUT ROWID');
+INSERT INTO "shaderfacts_objects" VALUES('back_edge','shaderfacts','CREATE TABLE "back_edge" ("loop" INTEGER, "block" INTEGER, PRIMARY KEY ("loop", "block")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('binding','shaderfacts','CREATE TABLE "binding" ("variable" INTEGER, "descriptor_set" INTEGER, "binding" INTEGER, PRIMARY KEY ("variable", "descriptor_set", "binding")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('block','shaderfacts','CREATE TABLE "block" ("block" INTEGER, "function" INTEGER, "last" INTEGER, PRIMARY KEY ("block", "function", "last")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('block_exit','shaderfacts','CREATE TABLE "block_exit" ("block" INTEGER, "kind" TEXT, PRIMARY KEY ("block", "kind")) WITHOUT ROWID');
@@ -159,6 +168,7 @@ INSERT INTO "shaderfacts_objects" VALUES('call','shaderfacts','CREATE TABLE "cal
 INSERT INTO "shaderfacts_objects" VALUES('calls','shaderfacts','CREATE TABLE "calls" ("caller" INTEGER, "call" INTEGER, "callee" INTEGER, PRIMARY KEY ("caller", "call", "callee")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('cell','shaderfacts','CREATE TABLE "cell" ("cell" INTEGER, "root" INTEGER, "type" INTEGER, PRIMARY KEY ("cell", "root", "type")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('constant','shaderfacts','CREATE TABLE "constant" ("value" INTEGER, "component" INTEGER, "bits" INTEGER, PRIMARY KEY ("value", "component", "bits")) WITHOUT ROWID');
+INSERT INTO "shaderfacts_objects" VALUES('constant_step','shaderfacts','CREATE TABLE "constant_step" ("value" INTEGER, "component" INTEGER, "step" INTEGER, PRIMARY KEY ("value", "component", "step")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('copy_memory','shaderfacts','CREATE TABLE "copy_memory" ("copy" INTEGER, "target" INTEGER, "source" INTEGER, PRIMARY KEY ("copy", "target", "source")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('copy_source','shaderfacts','CREATE TABLE "copy_source" ("value" INTEGER, "component" INTEGER, "source" INTEGER, "source_component" INTEGER, PRIMARY KEY ("value", "component", "source", "source_component")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('dead_write','shaderfacts','CREATE TABLE "dead_write" ("write" INTEGER, "deref" INTEGER, "reason" TEXT, PRIMARY KEY ("write", "deref", "reason")) WITHOUT ROWID');
@@ -196,9 +206,143 @@ INSERT INTO "shaderfacts_objects" VALUES('entry_point','shaderfacts','CREATE TAB
 INSERT INTO "shaderfacts_objects" VALUES('escapes','shaderfacts','CREATE TABLE "escapes" ("root" INTEGER, PRIMARY KEY ("root")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('float_literal','shaderfacts','CREATE TABLE "float_literal" ("value" INTEGER, "component" INTEGER, "number" REAL, PRIMARY KEY ("value", "component", "number")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('function','shaderfacts','CREATE TABLE "function" ("function" INTEGER, "module" INTEGER, "entry" INTEGER, "last" INTEGER, PRIMARY KEY ("function", "module", "entry", "last")) WITHOUT ROWID');
+INSERT INTO "shaderfacts_objects" VALUES('hoistable','shaderfacts','CREATE TABLE "hoistable" ("loop" INTEGER, "value" INTEGER, PRIMARY KEY ("loop", "value")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('implied_value','shaderfacts','CREATE TABLE "implied_value" ("value" INTEGER, "block" INTEGER, "kind" TEXT, "cell" INTEGER, "type" INTEGER, PRIMARY KEY ("value", "block", "kind", "cell", "type")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('in_loop','shaderfacts','CREATE TABLE "in_loop" ("block" INTEGER, "loop" INTEGER, PRIMARY KEY ("block", "loop")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('incoming','shaderfacts','CREATE TABLE "incoming" ("phi" INTEGER, "predecessor" INTEGER, "value" INTEGER, PRIMARY KEY ("phi", "predecessor", "value")) WITHOUT ROWID');
+INSERT INTO "shaderfacts_objects" VALUES('induction_family','shaderfacts','CREATE TABLE "induction_family" ("value" INTEGER, "component" INTEGER, "scale" REAL, "offset" REAL, PRIMARY KEY ("value", "component", "scale", "offset")) WITHOUT ROWID');
+INSERT INTO "shaderfacts_objects" VALUES('induction_step','shaderfacts','CREATE TABLE "induction_step" ("value" INTEGER, "component" INTEGER, "op" TEXT, "position" INTEGER, "previous" INTEGER, "previous_component" INTEGER, "operand" INTEGER, "operand_component" INTEGER, PRIMARY KEY ("value", "component", "op", "position", "previous", "previous_component", "operand", "operand_component")) WITHOUT ROWID');
+INSERT INTO "shaderfacts_objects" VALUES('induction_variable','shaderfacts','CREATE TABLE "induction_variable" ("loop" INTEGER, "value" INTEGER, "component" INTEGER, "kind" TEXT, "basis" INTEGER, "basis_component" INTEGER, PRIMARY KEY ("loop", "value", "component", "kind", "basis", "basis_component")) WITHOUT ROWID');
+INSERT INTO "shaderfacts_objects" VALUES('induction_variables','shaderfacts','CREATE VIEW induction_variables AS
+-- What counts with each loop. A start, step, scale or offset is a number where it is constant, and
+-- otherwise a formula in the shader''s own names.
+WITH
+-- Each step''s operand, as a number or a name.
+amounts AS NOT MATERIALIZED (
+    SELECT step.*, coalesce(
+        (SELECT number FROM float_literal
+         WHERE value = step.operand AND component = operand_component AND EXISTS (
+            SELECT 1 FROM induction_step AS own WHERE own.value = step.value
+                AND (own.op GLOB ''f*'' OR own.op = ''vector_times_scalar''))),
+        (SELECT iif(step.op = ''start'' AND scalar = ''uint'', bits, bits << (64 - width) >> (64 - width))
+         FROM constant CROSS JOIN instruction ON instruction = value CROSS JOIN type USING (type)
+         WHERE value = step.operand AND component = operand_component AND width > 0),
+        coalesce(
+            (SELECT name FROM name WHERE id = step.operand),
+            (SELECT name FROM implied_value JOIN name ON id = cell WHERE value = step.operand),
+            (SELECT name FROM store JOIN name ON id = deref
+             WHERE store BETWEEN step.operand AND step.operand + 4 AND value = step.operand),
+            (SELECT name FROM load JOIN name ON id = deref WHERE load = step.operand),
+            (SELECT substr(text, 1, instr(text, '' = '') - 1) FROM listing WHERE id = step.operand)
+        ) || iif(EXISTS (
+            SELECT 1 FROM type_component WHERE component = 1 AND type = coalesce(
+                (SELECT type FROM instruction WHERE instruction = step.operand),
+                (SELECT type FROM implied_value WHERE value = step.operand))
+        ), ''['' || operand_component || '']'', '''') || coalesce((
+            SELECT printf('' %s %d'', iif(step < 0 = (step.op = ''iadd''), ''-'', ''+''), abs(step))
+            FROM constant_step AS more WHERE more.value = step.value
+                AND more.component = step.component AND step.op != ''start''
+        ), ''''),
+        (SELECT step FROM constant_step WHERE value = step.value AND component = step.component)
+    ) AS amount
+    FROM induction_step AS step
+),
+-- Each step as `previous * factor + addend`.
+links AS NOT MATERIALIZED (
+    SELECT value, component, op, previous, previous_component,
+        CASE
+            WHEN op IN (''ineg'', ''fneg'') OR op IN (''isub'', ''fsub'') AND position = 1 THEN -1
+            WHEN op IN (''imul'', ''fmul'', ''vector_times_scalar'') THEN amount
+            WHEN op = ''shl'' THEN iif(typeof(amount) = ''text'', ''(1 << '' || amount || '')'', 1 << amount)
+            WHEN op = ''fdiv'' THEN iif(typeof(amount) = ''text'', ''1 / '' || amount, 1 / amount)
+            WHEN op != ''fma'' THEN 1
+        END AS factor,
+        CASE
+            WHEN op IN (''isub'', ''fsub'') AND position = 0 THEN iif(typeof(amount) = ''text'',
+                iif(amount GLOB ''* *'', ''-('' || amount || '')'', ''-'' || amount), -amount)
+            WHEN op IN (''iadd'', ''fadd'', ''isub'', ''fsub'', ''start'') THEN amount
+            WHEN op != ''fma'' THEN 0
+        END AS addend,
+        amount
+    FROM amounts
+),
+variables AS NOT MATERIALIZED (
+    SELECT modules.module, variable.*,
+        (SELECT op FROM induction_step
+         WHERE value = basis AND component = basis_component AND op != ''start'') AS op,
+        coalesce(
+            (SELECT name FROM name WHERE id = basis),
+            (SELECT name FROM implied_value JOIN name ON id = cell WHERE value = basis)
+        ) AS basis_name,
+        -- The variable is `scale * walk.value + offset`, all the way down to its basis. Two more
+        -- steps put the basis''s start and step in its place.
+        (WITH RECURSIVE walk (value, component, stage, scale, "offset") AS (
+            SELECT iif(scale IS NULL, variable.value, basis),
+                iif(scale IS NULL, variable.component, basis_component), ''family'',
+                coalesce(iif(scale = CAST(scale AS INTEGER), CAST(scale AS INTEGER), scale), 1),
+                coalesce(iif("offset" = CAST("offset" AS INTEGER), CAST("offset" AS INTEGER), "offset"), 0)
+            FROM (SELECT variable.kind != ''nonlinear'' AS linear) LEFT JOIN induction_family AS family
+                ON family.value = variable.value AND family.component = variable.component
+            WHERE linear
+            UNION ALL
+            SELECT previous, previous_component,
+                CASE WHEN previous != walk.value THEN ''family'' WHEN op = ''start'' THEN op ELSE ''step'' END,
+                CASE
+                    WHEN scale = 1 THEN factor
+                    WHEN factor = 1 THEN scale
+                    WHEN ''text'' IN (typeof(scale), typeof(factor)) THEN scale || '' * '' || factor
+                    ELSE scale * factor
+                END,
+                CASE
+                    WHEN addend = 0 THEN iif(previous = walk.value AND op != ''start'', 0, "offset")
+                    WHEN ''text'' NOT IN (typeof(scale), typeof(addend), typeof("offset"))
+                        THEN scale * addend + iif(previous = walk.value AND op != ''start'', 0, "offset")
+                    ELSE CASE
+                        WHEN scale = 1 THEN addend
+                        WHEN addend = 1 THEN scale
+                        WHEN ''text'' NOT IN (typeof(scale), typeof(addend)) THEN scale * addend
+                        ELSE scale || '' * '' || iif(addend GLOB ''[^-]* [+-] *'', ''('' || addend || '')'', addend)
+                    END || iif("offset" = 0 OR previous = walk.value AND op != ''start'', '''', '' + '' || "offset")
+                END
+            FROM walk CROSS JOIN links ON links.value = walk.value AND links.component = walk.component
+            WHERE stage = ''family''
+        ) SELECT json_group_object(stage, json_array(scale, "offset")) FROM walk WHERE value = basis
+        ) AS terms
+    FROM modules
+    -- CROSS JOIN fixes the order, so that each module''s rows are found as one range of the key.
+    CROSS JOIN induction_variable AS variable ON variable.loop BETWEEN modules.id AND modules.last_id
+)
+SELECT
+    module,
+    variables.loop AS loop,
+    value,
+    component,
+    iif(kind = ''basic'', basis_name, coalesce(
+        (SELECT name FROM name WHERE id = value),
+        -- A temporary goes by the variable that it is stored in, unless that is its counter.
+        (SELECT name FROM store JOIN name ON id = store.deref
+         WHERE store BETWEEN variables.value AND variables.value + 4 AND store.value = variables.value
+            AND name IS NOT basis_name AND instr(name, basis_name || ''.'') IS NOT 1)
+    )) AS name,
+    source_file.path AS file,
+    source_line.line AS line,
+    kind,
+    basis,
+    basis_name,
+    op,
+    json_extract(terms, ''$.start[1]'') AS start,
+    CASE
+        WHEN op IN (''iadd'', ''isub'', ''fadd'', ''fsub'') THEN json_extract(terms, ''$.step[1]'')
+        WHEN kind = ''basic'' THEN (
+            SELECT amount FROM amounts WHERE amounts.value = variables.value
+                AND amounts.component = variables.component AND amounts.op != ''start'')
+    END AS step,
+    json_extract(terms, ''$.family[0]'') AS scale,
+    json_extract(terms, ''$.family[1]'') AS "offset"
+FROM variables
+LEFT JOIN loop_construct ON loop_construct.loop = variables.loop
+LEFT JOIN source_line ON source_line.id = iif(kind = ''basic'', marker, value)
+LEFT JOIN source_file ON source_file.file = source_line.file');
 INSERT INTO "shaderfacts_objects" VALUES('initializer','shaderfacts','CREATE TABLE "initializer" ("variable" INTEGER, "value" INTEGER, PRIMARY KEY ("variable", "value")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('instruction','shaderfacts','CREATE TABLE "instruction" ("instruction" INTEGER, "block" INTEGER, "op" TEXT, "class" TEXT, "type" INTEGER, PRIMARY KEY ("instruction", "block", "op", "class", "type")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('instructions','shaderfacts','CREATE VIEW instructions AS
@@ -231,6 +375,40 @@ FROM shaderfacts_inputs AS input
 -- The same condition twice, so that a search can start from either side.
 JOIN known ON known.id BETWEEN input.id AND input.id + 4398046511103
     AND input.id = known.id & ~4398046511103');
+INSERT INTO "shaderfacts_objects" VALUES('invariant','shaderfacts','CREATE TABLE "invariant" ("loop" INTEGER, "value" INTEGER, PRIMARY KEY ("loop", "value")) WITHOUT ROWID');
+INSERT INTO "shaderfacts_objects" VALUES('invariants','shaderfacts','CREATE VIEW invariants AS
+-- The values that a loop computes or uses, and that are the same on each of its iterations.
+SELECT
+    modules.module AS module,
+    invariant.loop AS loop,
+    invariant.value AS value,
+    coalesce(
+        (SELECT name FROM name WHERE id = invariant.value),
+        (SELECT name FROM name WHERE id = implied_value.cell),
+        -- A temporary goes by the variable that it is stored in, and a load by what it reads.
+        (SELECT name FROM store JOIN name ON id = store.deref
+         WHERE store BETWEEN invariant.value AND invariant.value + 4 AND store.value = invariant.value),
+        (SELECT name FROM load JOIN name ON id = load.deref WHERE load = invariant.value)
+    ) AS name,
+    source_file.path AS file,
+    source_line.line AS line,
+    coalesce(instruction.op, ''phi'') AS op,
+    coalesce(instruction.block, implied_value.block) >= invariant.loop AS in_loop,
+    EXISTS (
+        SELECT 1 FROM hoistable
+        WHERE hoistable.loop = invariant.loop AND hoistable.value = invariant.value
+    ) AS hoistable,
+    (SELECT text FROM listing WHERE id = invariant.value) AS text
+FROM modules
+-- CROSS JOIN fixes the order, so that each module''s rows are found as one range of the key.
+CROSS JOIN invariant ON invariant.loop BETWEEN modules.id AND modules.last_id
+LEFT JOIN instruction ON instruction.instruction = invariant.value
+LEFT JOIN implied_value ON implied_value.value = invariant.value
+LEFT JOIN source_line ON source_line.id = coalesce(instruction.instruction, (
+    SELECT min(id) FROM source_line
+    WHERE id BETWEEN implied_value.block AND (SELECT last FROM block WHERE block = implied_value.block)
+))
+LEFT JOIN source_file ON source_file.file = source_line.file');
 INSERT INTO "shaderfacts_objects" VALUES('ir_module','shaderfacts','CREATE TABLE "ir_module" ("module" INTEGER, "dialect" TEXT, PRIMARY KEY ("module", "dialect")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('listing','shaderfacts','CREATE TABLE "listing" ("id" INTEGER, "text" TEXT, PRIMARY KEY ("id", "text")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('literal','shaderfacts','CREATE TABLE "literal" ("value" INTEGER, "component" INTEGER, "bits" INTEGER, PRIMARY KEY ("value", "component", "bits")) WITHOUT ROWID');
@@ -246,6 +424,11 @@ SELECT
     live.holder AS value,
     coalesce(
         (SELECT name FROM name WHERE id = live.holder),
+        -- A value that is about to be stored goes by the name of its target.
+        (
+            SELECT name FROM store JOIN name ON name.id = store.deref
+            WHERE store.store BETWEEN live.holder AND live.holder + 2 AND store.value = live.holder
+        ),
         (SELECT substr(text, 1, instr(text, '' = '') - 1) FROM listing WHERE id = live.holder)
     ) AS name,
     live.components AS components,
@@ -256,7 +439,29 @@ CROSS JOIN peak_holder AS live ON live.function BETWEEN modules.id AND modules.l
 INSERT INTO "shaderfacts_objects" VALUES('load','shaderfacts','CREATE TABLE "load" ("load" INTEGER, "deref" INTEGER, PRIMARY KEY ("load", "deref")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('loop','shaderfacts','CREATE TABLE "loop" ("loop" INTEGER, "function" INTEGER, "parent" INTEGER, "depth" INTEGER, PRIMARY KEY ("loop", "function", "parent", "depth")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('loop_construct','shaderfacts','CREATE TABLE "loop_construct" ("loop" INTEGER, "merge" INTEGER, "continue" INTEGER, "last" INTEGER, "marker" INTEGER, PRIMARY KEY ("loop", "merge", "continue", "last", "marker")) WITHOUT ROWID');
+INSERT INTO "shaderfacts_objects" VALUES('loops','shaderfacts','CREATE VIEW loops AS
+-- Each loop, with its trip counts where they are proved.
+SELECT
+    modules.module AS module,
+    coalesce(
+        (SELECT name FROM name WHERE id = loop.function),
+        (SELECT substr(text, 1, instr(text, '' = '') - 1) FROM listing WHERE id = loop.function)
+    ) AS function,
+    loop.loop AS loop,
+    source_file.path AS file,
+    source_line.line AS line,
+    loop.depth AS depth,
+    nullif(loop.parent, 0) AS parent,
+    (SELECT trips FROM trip_count WHERE trip_count.loop = loop.loop) AS trip_count,
+    (SELECT trips FROM max_trip_count WHERE max_trip_count.loop = loop.loop) AS max_trip_count
+FROM modules
+-- CROSS JOIN fixes the order, so that each module''s rows are found as one range of the key.
+CROSS JOIN loop ON loop.loop BETWEEN modules.id AND modules.last_id
+LEFT JOIN loop_construct ON loop_construct.loop = loop.loop
+LEFT JOIN source_line ON source_line.id = loop_construct.marker
+LEFT JOIN source_file ON source_file.file = source_line.file');
 INSERT INTO "shaderfacts_objects" VALUES('marked','shaderfacts','CREATE TABLE "marked" ("id" INTEGER, "mark" TEXT, PRIMARY KEY ("id", "mark")) WITHOUT ROWID');
+INSERT INTO "shaderfacts_objects" VALUES('max_trip_count','shaderfacts','CREATE TABLE "max_trip_count" ("loop" INTEGER, "trips" INTEGER, PRIMARY KEY ("loop", "trips")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('modifiers','shaderfacts','CREATE TABLE "modifiers" ("instruction" INTEGER, "text" TEXT, PRIMARY KEY ("instruction", "text")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('modules','shaderfacts','CREATE VIEW modules AS
 -- One row for each input module. Its rows in every table have a first column from id to last_id.
@@ -316,7 +521,10 @@ INSERT INTO "shaderfacts_objects" VALUES('store','shaderfacts','CREATE TABLE "st
 INSERT INTO "shaderfacts_objects" VALUES('switch','shaderfacts','CREATE TABLE "switch" ("block" INTEGER, "selector" INTEGER, "otherwise" INTEGER, PRIMARY KEY ("block", "selector", "otherwise")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('switch_case','shaderfacts','CREATE TABLE "switch_case" ("block" INTEGER, "bits" INTEGER, "target" INTEGER, PRIMARY KEY ("block", "bits", "target")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('takes_component','shaderfacts','CREATE TABLE "takes_component" ("value" INTEGER, "component" INTEGER, "source" INTEGER, "source_component" INTEGER, PRIMARY KEY ("value", "component", "source", "source_component")) WITHOUT ROWID');
+INSERT INTO "shaderfacts_objects" VALUES('terminator','shaderfacts','CREATE TABLE "terminator" ("loop" INTEGER, "block" INTEGER, "kind" TEXT, "condition" INTEGER, "truth" INTEGER, PRIMARY KEY ("loop", "block", "kind", "condition", "truth")) WITHOUT ROWID');
+INSERT INTO "shaderfacts_objects" VALUES('top_test','shaderfacts','CREATE TABLE "top_test" ("loop" INTEGER, "block" INTEGER, PRIMARY KEY ("loop", "block")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('touches','shaderfacts','CREATE TABLE "touches" ("instruction" INTEGER, "deref" INTEGER, "mode" TEXT, PRIMARY KEY ("instruction", "deref", "mode")) WITHOUT ROWID');
+INSERT INTO "shaderfacts_objects" VALUES('trip_count','shaderfacts','CREATE TABLE "trip_count" ("loop" INTEGER, "trips" INTEGER, PRIMARY KEY ("loop", "trips")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('type','shaderfacts','CREATE TABLE "type" ("type" INTEGER, "kind" TEXT, "scalar" TEXT, "width" INTEGER, "length" INTEGER, "components" INTEGER, "words" INTEGER, PRIMARY KEY ("type", "kind", "scalar", "width", "length", "components", "words")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('type_component','shaderfacts','CREATE TABLE "type_component" ("type" INTEGER, "component" INTEGER, PRIMARY KEY ("type", "component")) WITHOUT ROWID');
 INSERT INTO "shaderfacts_objects" VALUES('variable','shaderfacts','CREATE TABLE "variable" ("variable" INTEGER, "function" INTEGER, "storage" TEXT, "type" INTEGER, PRIMARY KEY ("variable", "function", "storage", "type")) WITHOUT ROWID');
@@ -329,7 +537,7 @@ CREATE TABLE shaderfacts_rules (
 );
 INSERT INTO "shaderfacts_rules" VALUES(1,'wasted.dl','{"/project/wasted.dl": ".decl wasted(write: Instruction, line: number)\n.output wasted\nwasted(write, line) :- dead_write(write, _, _), source_line(write, _, line).\n"}',1);
 CREATE TABLE shaderfacts_settings (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
-INSERT INTO "shaderfacts_settings" VALUES('release','304691adad802603b3a700d30ab0af93e1e38a27cd32af2f12f563af8da74d3c');
+INSERT INTO "shaderfacts_settings" VALUES('release','01730c770d19a888e33d66d6f2fa042a34a3e4bae15a0a913d5359c1a3dbc3fb');
 CREATE TABLE "source_file" ("file" INTEGER, "path" TEXT, "text" TEXT, PRIMARY KEY ("file", "path", "text")) WITHOUT ROWID;
 INSERT INTO "source_file" VALUES(8796093022234,'kept.spvasm','OpCapability Shader
 OpMemoryModel Logical GLSL450
@@ -369,7 +577,10 @@ INSERT INTO "store" VALUES(8796093022232,8796093022231,8796093022228,-1);
 CREATE TABLE "switch" ("block" INTEGER, "selector" INTEGER, "otherwise" INTEGER, PRIMARY KEY ("block", "selector", "otherwise")) WITHOUT ROWID;
 CREATE TABLE "switch_case" ("block" INTEGER, "bits" INTEGER, "target" INTEGER, PRIMARY KEY ("block", "bits", "target")) WITHOUT ROWID;
 CREATE TABLE "takes_component" ("value" INTEGER, "component" INTEGER, "source" INTEGER, "source_component" INTEGER, PRIMARY KEY ("value", "component", "source", "source_component")) WITHOUT ROWID;
+CREATE TABLE "terminator" ("loop" INTEGER, "block" INTEGER, "kind" TEXT, "condition" INTEGER, "truth" INTEGER, PRIMARY KEY ("loop", "block", "kind", "condition", "truth")) WITHOUT ROWID;
+CREATE TABLE "top_test" ("loop" INTEGER, "block" INTEGER, PRIMARY KEY ("loop", "block")) WITHOUT ROWID;
 CREATE TABLE "touches" ("instruction" INTEGER, "deref" INTEGER, "mode" TEXT, PRIMARY KEY ("instruction", "deref", "mode")) WITHOUT ROWID;
+CREATE TABLE "trip_count" ("loop" INTEGER, "trips" INTEGER, PRIMARY KEY ("loop", "trips")) WITHOUT ROWID;
 CREATE TABLE "type" ("type" INTEGER, "kind" TEXT, "scalar" TEXT, "width" INTEGER, "length" INTEGER, "components" INTEGER, "words" INTEGER, PRIMARY KEY ("type", "kind", "scalar", "width", "length", "components", "words")) WITHOUT ROWID;
 INSERT INTO "type" VALUES(8796093022224,'opaque','',0,0,1,0);
 INSERT INTO "type" VALUES(8796093022225,'opaque','',0,0,1,0);
@@ -412,6 +623,136 @@ LEFT JOIN instruction ON instruction.instruction = dead_write.write
 LEFT JOIN block ON block.block = instruction.block
 LEFT JOIN source_line ON source_line.id = dead_write.write
 LEFT JOIN source_file ON source_file.file = source_line.file;
+CREATE VIEW induction_variables AS
+-- What counts with each loop. A start, step, scale or offset is a number where it is constant, and
+-- otherwise a formula in the shader's own names.
+WITH
+-- Each step's operand, as a number or a name.
+amounts AS NOT MATERIALIZED (
+    SELECT step.*, coalesce(
+        (SELECT number FROM float_literal
+         WHERE value = step.operand AND component = operand_component AND EXISTS (
+            SELECT 1 FROM induction_step AS own WHERE own.value = step.value
+                AND (own.op GLOB 'f*' OR own.op = 'vector_times_scalar'))),
+        (SELECT iif(step.op = 'start' AND scalar = 'uint', bits, bits << (64 - width) >> (64 - width))
+         FROM constant CROSS JOIN instruction ON instruction = value CROSS JOIN type USING (type)
+         WHERE value = step.operand AND component = operand_component AND width > 0),
+        coalesce(
+            (SELECT name FROM name WHERE id = step.operand),
+            (SELECT name FROM implied_value JOIN name ON id = cell WHERE value = step.operand),
+            (SELECT name FROM store JOIN name ON id = deref
+             WHERE store BETWEEN step.operand AND step.operand + 4 AND value = step.operand),
+            (SELECT name FROM load JOIN name ON id = deref WHERE load = step.operand),
+            (SELECT substr(text, 1, instr(text, ' = ') - 1) FROM listing WHERE id = step.operand)
+        ) || iif(EXISTS (
+            SELECT 1 FROM type_component WHERE component = 1 AND type = coalesce(
+                (SELECT type FROM instruction WHERE instruction = step.operand),
+                (SELECT type FROM implied_value WHERE value = step.operand))
+        ), '[' || operand_component || ']', '') || coalesce((
+            SELECT printf(' %s %d', iif(step < 0 = (step.op = 'iadd'), '-', '+'), abs(step))
+            FROM constant_step AS more WHERE more.value = step.value
+                AND more.component = step.component AND step.op != 'start'
+        ), ''),
+        (SELECT step FROM constant_step WHERE value = step.value AND component = step.component)
+    ) AS amount
+    FROM induction_step AS step
+),
+-- Each step as `previous * factor + addend`.
+links AS NOT MATERIALIZED (
+    SELECT value, component, op, previous, previous_component,
+        CASE
+            WHEN op IN ('ineg', 'fneg') OR op IN ('isub', 'fsub') AND position = 1 THEN -1
+            WHEN op IN ('imul', 'fmul', 'vector_times_scalar') THEN amount
+            WHEN op = 'shl' THEN iif(typeof(amount) = 'text', '(1 << ' || amount || ')', 1 << amount)
+            WHEN op = 'fdiv' THEN iif(typeof(amount) = 'text', '1 / ' || amount, 1 / amount)
+            WHEN op != 'fma' THEN 1
+        END AS factor,
+        CASE
+            WHEN op IN ('isub', 'fsub') AND position = 0 THEN iif(typeof(amount) = 'text',
+                iif(amount GLOB '* *', '-(' || amount || ')', '-' || amount), -amount)
+            WHEN op IN ('iadd', 'fadd', 'isub', 'fsub', 'start') THEN amount
+            WHEN op != 'fma' THEN 0
+        END AS addend,
+        amount
+    FROM amounts
+),
+variables AS NOT MATERIALIZED (
+    SELECT modules.module, variable.*,
+        (SELECT op FROM induction_step
+         WHERE value = basis AND component = basis_component AND op != 'start') AS op,
+        coalesce(
+            (SELECT name FROM name WHERE id = basis),
+            (SELECT name FROM implied_value JOIN name ON id = cell WHERE value = basis)
+        ) AS basis_name,
+        -- The variable is `scale * walk.value + offset`, all the way down to its basis. Two more
+        -- steps put the basis's start and step in its place.
+        (WITH RECURSIVE walk (value, component, stage, scale, "offset") AS (
+            SELECT iif(scale IS NULL, variable.value, basis),
+                iif(scale IS NULL, variable.component, basis_component), 'family',
+                coalesce(iif(scale = CAST(scale AS INTEGER), CAST(scale AS INTEGER), scale), 1),
+                coalesce(iif("offset" = CAST("offset" AS INTEGER), CAST("offset" AS INTEGER), "offset"), 0)
+            FROM (SELECT variable.kind != 'nonlinear' AS linear) LEFT JOIN induction_family AS family
+                ON family.value = variable.value AND family.component = variable.component
+            WHERE linear
+            UNION ALL
+            SELECT previous, previous_component,
+                CASE WHEN previous != walk.value THEN 'family' WHEN op = 'start' THEN op ELSE 'step' END,
+                CASE
+                    WHEN scale = 1 THEN factor
+                    WHEN factor = 1 THEN scale
+                    WHEN 'text' IN (typeof(scale), typeof(factor)) THEN scale || ' * ' || factor
+                    ELSE scale * factor
+                END,
+                CASE
+                    WHEN addend = 0 THEN iif(previous = walk.value AND op != 'start', 0, "offset")
+                    WHEN 'text' NOT IN (typeof(scale), typeof(addend), typeof("offset"))
+                        THEN scale * addend + iif(previous = walk.value AND op != 'start', 0, "offset")
+                    ELSE CASE
+                        WHEN scale = 1 THEN addend
+                        WHEN addend = 1 THEN scale
+                        WHEN 'text' NOT IN (typeof(scale), typeof(addend)) THEN scale * addend
+                        ELSE scale || ' * ' || iif(addend GLOB '[^-]* [+-] *', '(' || addend || ')', addend)
+                    END || iif("offset" = 0 OR previous = walk.value AND op != 'start', '', ' + ' || "offset")
+                END
+            FROM walk CROSS JOIN links ON links.value = walk.value AND links.component = walk.component
+            WHERE stage = 'family'
+        ) SELECT json_group_object(stage, json_array(scale, "offset")) FROM walk WHERE value = basis
+        ) AS terms
+    FROM modules
+    -- CROSS JOIN fixes the order, so that each module's rows are found as one range of the key.
+    CROSS JOIN induction_variable AS variable ON variable.loop BETWEEN modules.id AND modules.last_id
+)
+SELECT
+    module,
+    variables.loop AS loop,
+    value,
+    component,
+    iif(kind = 'basic', basis_name, coalesce(
+        (SELECT name FROM name WHERE id = value),
+        -- A temporary goes by the variable that it is stored in, unless that is its counter.
+        (SELECT name FROM store JOIN name ON id = store.deref
+         WHERE store BETWEEN variables.value AND variables.value + 4 AND store.value = variables.value
+            AND name IS NOT basis_name AND instr(name, basis_name || '.') IS NOT 1)
+    )) AS name,
+    source_file.path AS file,
+    source_line.line AS line,
+    kind,
+    basis,
+    basis_name,
+    op,
+    json_extract(terms, '$.start[1]') AS start,
+    CASE
+        WHEN op IN ('iadd', 'isub', 'fadd', 'fsub') THEN json_extract(terms, '$.step[1]')
+        WHEN kind = 'basic' THEN (
+            SELECT amount FROM amounts WHERE amounts.value = variables.value
+                AND amounts.component = variables.component AND amounts.op != 'start')
+    END AS step,
+    json_extract(terms, '$.family[0]') AS scale,
+    json_extract(terms, '$.family[1]') AS "offset"
+FROM variables
+LEFT JOIN loop_construct ON loop_construct.loop = variables.loop
+LEFT JOIN source_line ON source_line.id = iif(kind = 'basic', marker, value)
+LEFT JOIN source_file ON source_file.file = source_line.file;
 CREATE VIEW instructions AS
 -- Leads an id back to its module, its own id there, its name, its text and its source line.
 WITH known (id, text, named_by, placed_at) AS (
@@ -442,6 +783,39 @@ FROM shaderfacts_inputs AS input
 -- The same condition twice, so that a search can start from either side.
 JOIN known ON known.id BETWEEN input.id AND input.id + 4398046511103
     AND input.id = known.id & ~4398046511103;
+CREATE VIEW invariants AS
+-- The values that a loop computes or uses, and that are the same on each of its iterations.
+SELECT
+    modules.module AS module,
+    invariant.loop AS loop,
+    invariant.value AS value,
+    coalesce(
+        (SELECT name FROM name WHERE id = invariant.value),
+        (SELECT name FROM name WHERE id = implied_value.cell),
+        -- A temporary goes by the variable that it is stored in, and a load by what it reads.
+        (SELECT name FROM store JOIN name ON id = store.deref
+         WHERE store BETWEEN invariant.value AND invariant.value + 4 AND store.value = invariant.value),
+        (SELECT name FROM load JOIN name ON id = load.deref WHERE load = invariant.value)
+    ) AS name,
+    source_file.path AS file,
+    source_line.line AS line,
+    coalesce(instruction.op, 'phi') AS op,
+    coalesce(instruction.block, implied_value.block) >= invariant.loop AS in_loop,
+    EXISTS (
+        SELECT 1 FROM hoistable
+        WHERE hoistable.loop = invariant.loop AND hoistable.value = invariant.value
+    ) AS hoistable,
+    (SELECT text FROM listing WHERE id = invariant.value) AS text
+FROM modules
+-- CROSS JOIN fixes the order, so that each module's rows are found as one range of the key.
+CROSS JOIN invariant ON invariant.loop BETWEEN modules.id AND modules.last_id
+LEFT JOIN instruction ON instruction.instruction = invariant.value
+LEFT JOIN implied_value ON implied_value.value = invariant.value
+LEFT JOIN source_line ON source_line.id = coalesce(instruction.instruction, (
+    SELECT min(id) FROM source_line
+    WHERE id BETWEEN implied_value.block AND (SELECT last FROM block WHERE block = implied_value.block)
+))
+LEFT JOIN source_file ON source_file.file = source_line.file;
 CREATE VIEW live_at_peak AS
 -- The values and local variables that are live where a function reaches its peak of a measure.
 SELECT
@@ -454,6 +828,11 @@ SELECT
     live.holder AS value,
     coalesce(
         (SELECT name FROM name WHERE id = live.holder),
+        -- A value that is about to be stored goes by the name of its target.
+        (
+            SELECT name FROM store JOIN name ON name.id = store.deref
+            WHERE store.store BETWEEN live.holder AND live.holder + 2 AND store.value = live.holder
+        ),
         (SELECT substr(text, 1, instr(text, ' = ') - 1) FROM listing WHERE id = live.holder)
     ) AS name,
     live.components AS components,
@@ -461,6 +840,27 @@ SELECT
     (SELECT text FROM listing WHERE id = live.holder) AS text
 FROM modules
 CROSS JOIN peak_holder AS live ON live.function BETWEEN modules.id AND modules.last_id;
+CREATE VIEW loops AS
+-- Each loop, with its trip counts where they are proved.
+SELECT
+    modules.module AS module,
+    coalesce(
+        (SELECT name FROM name WHERE id = loop.function),
+        (SELECT substr(text, 1, instr(text, ' = ') - 1) FROM listing WHERE id = loop.function)
+    ) AS function,
+    loop.loop AS loop,
+    source_file.path AS file,
+    source_line.line AS line,
+    loop.depth AS depth,
+    nullif(loop.parent, 0) AS parent,
+    (SELECT trips FROM trip_count WHERE trip_count.loop = loop.loop) AS trip_count,
+    (SELECT trips FROM max_trip_count WHERE max_trip_count.loop = loop.loop) AS max_trip_count
+FROM modules
+-- CROSS JOIN fixes the order, so that each module's rows are found as one range of the key.
+CROSS JOIN loop ON loop.loop BETWEEN modules.id AND modules.last_id
+LEFT JOIN loop_construct ON loop_construct.loop = loop.loop
+LEFT JOIN source_line ON source_line.id = loop_construct.marker
+LEFT JOIN source_file ON source_file.file = source_line.file;
 CREATE VIEW modules AS
 -- One row for each input module. Its rows in every table have a first column from id to last_id.
 SELECT
