@@ -6,6 +6,7 @@ wide again, and are sign-extended for any instruction that takes them as numbers
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 
 from .opcodes import alu_meaning
 from .shader import Function, Instruction
@@ -25,8 +26,7 @@ def narrow_booleans(function: Function) -> None:
     with_zero = {form for form in comparing if _TO_BOOLEAN.fullmatch(form.op)}
     for instruction in instructions:
         if instruction.form in with_zero:
-            zero = _constant(instruction.sources[0], [0] * instruction.components)
-            instruction.sources.append(zero)
+            instruction.sources.append(_zero(instruction.sources[0]))
     compared = {i for i in instructions if i.form in comparing and i.width > 1}
     tested = [i.sources[0] for i in instructions if i.form in testing]
     narrow = _booleans(compared, tested)
@@ -78,10 +78,9 @@ def _booleans(compared: set[Instruction], tested: list[Instruction]) -> set[Inst
     return found
 
 
-def _constant(like: Instruction, bits: list[int], width: int = 0) -> Instruction:
-    form = Form("constant", "constant", bits=tuple(bits))
-    text = f"load_const ({', '.join(map(hex, bits))})"
-    return Instruction(form, like.line, text, like.name, width or like.width, len(bits))
+def _zero(like: Instruction) -> Instruction:
+    form = Form("constant", "constant", bits=(0,) * like.components)
+    return Instruction(form, like.line, "0", "0", like.width, like.components)
 
 
 def _rewrite(function: Function, narrow: set[Instruction], testing: set[Form]) -> None:
@@ -92,8 +91,8 @@ def _rewrite(function: Function, narrow: set[Instruction], testing: set[Form]) -
         for position, source in enumerate(sources):
             if position >= len(sources) - as_boolean or (position == 0 and user.form in testing):
                 if source.width > 1 and _is_truth(source):
-                    truth = [bits & 1 for bits in source.form.bits] or [0] * source.components
-                    sources[position] = _constant(source, truth, width=1)
+                    form = replace(source.form, bits=tuple(bits & 1 for bits in source.form.bits))
+                    sources[position] = replace(source, form=form, width=1)
             elif source in narrow:
                 if source not in widened:
                     widened[source] = source.helper(_WIDEN, f"{source.name}.wide", [source])

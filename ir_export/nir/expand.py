@@ -56,7 +56,7 @@ class _Expander:
             else:
                 self._add(instruction)
             if target:
-                self._write_register(instruction, target)
+                self._write_register(instruction, target, is_vector=form.op in _VECTORS)
         return self._body
 
     def _add(self, instruction: Instruction) -> Instruction:
@@ -153,16 +153,19 @@ class _Expander:
         instruction.width, count = _register_size(register)
         # Only the written channels of a source are printed, but all sources of a `vecN` are.
         instruction.components = _VECTORS.get(instruction.form.op) or len(mask) or count
+        if mask:
+            instruction.form = replace(instruction.form, detail=f"{instruction.form.detail} {mask}")
 
-    def _write_register(self, value: Instruction, target: str) -> None:
+    def _write_register(self, value: Instruction, target: str, is_vector: bool) -> None:
         register, base, index, mask = self._register(value, target)
         count = _register_size(register)[1]
         written = components_of(mask) or tuple(range(count))
-        if max(written) >= count or value.components not in (count, len(written)):
+        held = tuple(range(value.components)) if is_vector else written
+        if max(written) >= count or len(held) != value.components or not {*written} <= {*held}:
             raise BadLine(value.line, f"{register.name} has no such component")
         stored = value
-        if value.components < count:
-            picked = (written.index(at) if at in written else 0 for at in range(count))
+        if held != tuple(range(count)):
+            picked = (held.index(at) if at in held else 0 for at in range(count))
             stored = self._add(copy_of(value, value, tuple(picked)))
         op = "store_reg_indirect" if index else "store_reg"
         form = Form("intrinsic", op, indices={"base": base, **({"wrmask": mask} if mask else {})})

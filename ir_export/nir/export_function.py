@@ -69,15 +69,10 @@ class FunctionExporter:
                 context.mark(self.id, mark)
         if not self._is_regular:
             context.mark(self.id, "irregular")
-        if function.value_names:
-            for value in function.instructions():
-                if (
-                    value.id
-                    and value.text.startswith(f"{value.name} = ")
-                    and value.form.kind != "deref"
-                ):
-                    if name := function.value_names.get(value.name):
-                        context.facts["name"].append((value.id, name))
+        for value in function.instructions() if function.value_names else ():
+            name = function.value_names.get(value.name)
+            if name and value.id and not self.tools.pointers.deref_of(value):
+                context.facts["name"].append((value.id, name))
 
     def _export_declarations(self) -> None:
         context, function = self.context, self.function
@@ -137,6 +132,8 @@ class FunctionExporter:
                 facts["effect"].append((last.id, "discard"))
         if block.merge:
             facts["selection"].append((block.id, block.merge.id))
+            if "don't flatten" in last.text:
+                self.context.mark(block.id, "dont_flatten")
         if (loop := block.loop) and index in self._dominators:
             extent = (loop.merge.id - 1, self._markers[index])
             facts["loop_construct"].append((block.id, loop.merge.id, loop.resume.id, *extent))

@@ -31,7 +31,10 @@ _KNOWN: list[tuple[str, str, tuple[str, ...], str]] = [
         sparse_residency_code_and {_IMAGE}_(size|samples|levels|format|order|descriptor_amd)
         ballot_(bitfield_extract|bit_count_\w+|find_[lm]sb) inverse_ballot load_sample_pos_from_id
         load_barycentric_(coord_)?at_sample load_texture_(rect_)?scal(e|ing) cmat_length
-        load_const_buf_base_addr_lvp resource_intel load_reloc_const_intel mbcnt_amd
+        load_(scratch|constant|shared|global)_base_ptr load_ssbo_address ssbo_descriptor_amd
+        load_const_buf_base_addr_lvp resource_intel mbcnt_amd deref_texture_src is_null_descriptor
+        load_(reloc_const|inline_data|push_data|desc_set_address|simd_width|(fs|tess)_config)_intel
+        load_(barycentric_optimize|alpha_reference|clamp_vertex_color|color[01])_amd
         byte_permute_amd is_subgroup_invocation_lt_amd load_(scalar|vector)_arg_amd
         load_(ring|streamout|cull|tcs|tess|gs|lshs|hs|esgs|lds_ngg|workgroup_num|sbt)_\w+_amd
         load_(merged_wave_info|packed_passthrough_primitive|initial_edgeflags|ordered_id)_amd
@@ -41,7 +44,8 @@ _KNOWN: list[tuple[str, str, tuple[str, ...], str]] = [
         "pure", (), "none",
     ),
     ("load_smem_amd", "may_trap", (), ""),
-    (r"dd[xy](_fine|_coarse)? load_barycentric_(coord_)?at_offset", "derivative", (), ""),
+    (r"dd[xy](_fine|_coarse)? strict_wqm_coord_amd", "derivative", (), ""),
+    ("load_barycentric_(coord_)?at_offset", "derivative", (), ""),
     (r"interp_deref_at_\w+", "derivative", (), "read"),
     (
         r"""

@@ -28,7 +28,9 @@ class Dump(NamedTuple):
 
 def split_log(content: bytes) -> list[bytes]:
     """What `export_nir` takes, for each shader."""
-    text = content.decode("utf-8-sig", errors="replace").replace("\0", "\ufffd")
+    text = content.decode("utf-8-sig", errors="replace")
+    # Web pages turn runs of spaces into no-break ones.
+    text = text.replace("\xa0", " ").replace("\0", "\ufffd")
     lines = [line.rstrip() for line in text.split("\n")]
     starts = [at for at, line in enumerate(lines) if "shader: " in line and _HEADER.search(line)]
     if not starts:
@@ -43,11 +45,8 @@ def _without_margin(lines: list[str]) -> Iterator[str]:
     """What stands before the header is a quote mark, an indent or a logger's tag and time."""
     margin, word, stage = lines[0].rpartition("shader: ")
     yield word + stage
-    pattern = re.sub(r"\d+", r"\\d+", re.escape(margin[:_LONGEST_MARGIN]))
-    bare = margin.rstrip()
-    prefix = re.compile(pattern)
+    fixed_parts = re.split(r" *\d+", margin[:_LONGEST_MARGIN])
+    prefix = re.compile(r" *+\d++".join(map(re.escape, fixed_parts)))
     for line in lines[1:]:
-        if found := prefix.match(line):
-            yield line[found.end() :]
-        else:
-            yield "" if line == bare else line
+        found = prefix.match(line + " ")
+        yield line[found.end() :] if found else line

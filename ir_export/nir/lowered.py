@@ -19,8 +19,8 @@ from .variables import Variables
 _MOST_COMPONENTS = 62  # A mask is a signed 64-bit number.
 _WORKGROUP_STAGES = ("compute", "kernel", "task", "mesh")
 # These say how to access, and not what.
-_NO_PART_OF_ADDRESS = ("wrmask", "access", "align_mul", "align_offset", "range", "range_base")
-_NO_PART_OF_ADDRESS += ("src_type", "dest_type")
+_NO_PART_OF_ADDRESS = {"wrmask", "access", "align_mul", "align_offset", "range", "range_base"}
+_NO_PART_OF_ADDRESS |= {"src_type", "dest_type"}
 
 
 @dataclass(slots=True, eq=False)
@@ -74,7 +74,7 @@ class LoweredMemory:
     def _locate(self, instruction: Instruction, kind: Lowered, steady: set[Instruction]) -> _Access:
         sources = instruction.sources
         data = sources[0] if kind.use == "write" else instruction
-        address = sources[kind.use == "write" :][: kind.address_sources]
+        address = sources[kind.use == "write" :]
         if len(address) < kind.address_sources or not data.width:
             raise ValueError(address)
         name, buffer = kind.space, None

@@ -64,7 +64,8 @@ _INTEGER = words(r"""
 """)
 _TYPELESS = words(r"""
     mov vec\d+ b(8|16|32)?csel b2b\d+ (un)?pack_\w+ f2(bf|e4m3fn|e5m2)\w* bf(mul|fma|dot\w+)
-    \w+dot\d_fadd \w+_(amd|agx|ir3|nv|v3d|vc4|mdg|mali|pan|pco|dxil|r600)
+    \w+dot\d_fadd (alignbyte|byte_perm)_amd (extr|[iu]lea|im(ad|sub)shl|bounds)_agx (prmt|lea)_nv
+    (sh[lr][mg]|andg|imad24)_ir3 b32fcsel_mdg (f2[su]norm|[su]norm2f)_16_v3d u\w+_4x8_vc4
 """)
 _DERIVATIVE = words(r"fdd[xy]\w*")
 _MAY_TRAP = frozenset({"udiv", "sdiv", "umod", "smod", "srem"})
@@ -72,7 +73,8 @@ _MAY_TRAP = frozenset({"udiv", "sdiv", "umod", "smod", "srem"})
 _IMPLICIT_LOD = frozenset({"tex", "txb", "lod"})
 _FETCH = words(r"txf(_ms\w*)? fragment_(mask_)?fetch_amd")
 _TEXTURE = words(r"""
-    txl txd txs tg4 query_levels texture_samples samples_identical lod_bias (sampler_)?descriptor_amd
+    txl txd txs tg4 query_levels texture_samples samples_identical lod_bias
+    (sampler_)?descriptor_amd
 """)
 _NO_BUFFER = re.compile(r", (?:[123]D|Cube|Rect|2D-MSAA)$")
 

@@ -34,7 +34,7 @@ def read_shader(dump: Dump) -> Shader:
     body: BodyReader | None = None
     number = dump.first_line
     for number, line in enumerate(lines, dump.first_line + 1):
-        line = line.lstrip(" \t>\xa0")
+        line = line.lstrip(" \t>")
         try:
             if not line:
                 continue
@@ -52,9 +52,9 @@ def read_shader(dump: Dump) -> Shader:
                 function = _function(shader, number, line)
             elif function and not function.blocks and line == f"impl {function.name} {{":
                 body = BodyReader(function)
-            elif function:
-                break  # The rest is other text.
-            else:
+            elif line.startswith("impl ") and line.endswith(" {"):
+                raise BadInput("its `decl_function` should stand before it")
+            elif not function:
                 shader.properties.add(line)
         except BadLine:
             raise
@@ -72,6 +72,11 @@ def _check_complete(shader: Shader, body: BodyReader | None, line: int) -> None:
     if not any(function.blocks for function in shader.functions.values()):
         raise BadLine(line, "the dump is cut off before its first `impl`")
     for function in shader.functions.values():
+        for call in function.instructions():
+            if call.form.op == "call" and call.form.subject not in shader.functions:
+                raise BadLine(
+                    line, f"the dump is cut off before the function `{call.form.subject}`"
+                )
         if not function.blocks and (function.name == "main" or "(entrypoint)" in function.text):
             raise BadLine(line, f"the dump is cut off before the body of `{function.name}`")
 

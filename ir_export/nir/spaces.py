@@ -11,7 +11,7 @@ class Lowered(NamedTuple):
     use: str  # `read`, `write` or `update`.
     space: str
     storage: str
-    #: How many sources say where. With 2, the first picks a buffer or a vertex.
+    #: How many sources say where. With 2, the first picks a buffer or a vertex. An atomic has more.
     address_sources: int
     #: What the last of them counts: `bytes`, `vec4s`, `slots`, or nothing that is known.
     unit: str
@@ -22,6 +22,9 @@ _SPACES = {
     "ubo": ("ubo", "uniform", 2, "bytes"),
     "ubo_vec4": ("ubo", "uniform", 2, "vec4s"),
     "ubo_uniform_block_intel": ("ubo", "uniform", 2, "bytes"),
+    "ssbo_intel": ("ssbo", "buffer", 2, ""),
+    "ssbo_uniform_block_intel": ("ssbo", "buffer", 2, ""),
+    "shared_uniform_block_intel": ("shared", "workgroup", 1, ""),
     "shared": ("shared", "workgroup", 1, "bytes"),
     "scratch": ("scratch", "private", 1, "bytes"),
     "task_payload": ("task_payload", "task_payload", 1, "bytes"),
@@ -32,6 +35,8 @@ _SPACES = {
     "global": ("global", "buffer", 1, ""),
     "global_2x32": ("global", "buffer", 1, ""),
     "global_amd": ("global", "buffer", 2, ""),
+    "global_bounded": ("global", "buffer", 3, ""),
+    "global_constant_uniform_block_intel": ("global_constants", "uniform", 1, ""),
     "global_constant": ("global_constants", "uniform", 1, ""),
     "global_constant_offset": ("global_constants", "uniform", 2, ""),
     "global_constant_bounded": ("global_constants", "uniform", 3, ""),

@@ -60,7 +60,7 @@ class Variables:
         self._ignored = {"restrict"} if has_raw_buffers else set()
         self._declared: dict[tuple[int, str], Deref] = {}
         self._system_values: dict[tuple[str, str, Type], Deref] = {}
-        self._pointing: list[tuple[Deref, str]] = []
+        self._holders: dict[str, Deref] = {}  # By the name of the variable that they point to.
 
     def add(self, name: str, text: str, storage: str, type_: Type, marks: set[str]) -> Deref:
         """A variable of `function` storage stands at the current place of the current function."""
@@ -104,11 +104,12 @@ class Variables:
         key, function = f"{form.type_name} {form.subject}".strip(), self._context.function
         root = self._declared.get((function, key)) or self._declared.get((0, key))
         if root is None:
-            # Mesa leaves out inputs and outputs that have no location.
+            # Mesa leaves out inputs and outputs that have no location. Of any other variable, the
+            # declaration is lost or not understood, and may have said anything.
             storage = storage_of(form.mode)
             type_ = self._context.types.named(form.type_name)
             owner = function if storage == "function" else 0
-            marks = {"aliased"} if storage in ("workgroup", "buffer") else set()
+            marks = set() if storage in ("input", "output") else {"volatile", "aliased"}
             root = self._declared[owner, key] = self.add(form.subject, key, storage, type_, marks)
         return root
 
@@ -135,10 +136,10 @@ class Variables:
 
     def finish(self) -> None:
         """A variable that starts out as a pointer may name one that is declared after it."""
-        for holder, name in self._pointing:
-            for (_, key), root in self._declared.items():
-                if key.endswith(f" {name}"):
-                    self._context.facts["address_taken"].append((root.id, holder.id))
+        steps = self._context.derefs.steps
+        for root in self._declared.values():
+            if holder := self._holders.get(steps[root]):
+                self._context.facts["address_taken"].append((root.id, holder.id))
 
     def _changes(self, builtin: str) -> bool:
         moves = builtin.startswith(("Subgroup", "RayTMax"))
@@ -165,7 +166,7 @@ class Variables:
         context.facts["initializer"].append((root.id, value))
         root.whole = True
         if text.startswith("&"):
-            self._pointing.append((root, text[1:]))
+            self._holders[text[1:]] = root
         elif type_.kind in ("scalar", "vector"):
             # Floats are printed rounded, so they stay unknown.
             bits = [int(w, 16) if w[0] == "0" else int(w == "true") for w in _EXACT.findall(text)]
