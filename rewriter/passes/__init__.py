@@ -8,5 +8,7 @@ from . import (  # noqa: F401
     fold,
     forward_loads,
     inline,
+    overlay_arrays,
+    pack_variables,
     to_ssa,
 )
