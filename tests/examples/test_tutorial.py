@@ -1,0 +1,28 @@
+"""Follows the tutorial: saves its files, runs its commands, and compares what they print."""
+
+import doctest
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_tutorial_prints_what_it_says(tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    tutorial = (ROOT / "docs" / "tutorial.md").read_text()
+    commands = 0
+    for language, block in re.findall(r"^```(\w*)\n(.*?)^```", tutorial, re.MULTILINE | re.DOTALL):
+        if language != "console":
+            (tmp_path / re.match(r"// (\w+\.dl)\n", block)[1]).write_text(block)
+            continue
+        for step in f"\n{block}".split("\n$ ")[1:]:
+            command, _, expected = step.partition("\n")
+            done = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, text=True)
+            matches = doctest.OutputChecker().check_output(
+                expected.strip(), done.stdout.strip(), doctest.ELLIPSIS
+            )
+            assert matches, f"{command}\n{done.stdout}{done.stderr}"
+            commands += 1
+    assert commands == tutorial.count("\n$ ") > 0
