@@ -71,7 +71,7 @@ class Editor:
         return sum(self.delete(self.at(id_)) for id_ in instructions)
 
     def replace(self, value: int, replacement: int) -> int:
-        """Use `replacement` in the place of `value`, which goes; return how many changes that is."""
+        """Use `replacement` in the place of `value`, which goes; return the changes made."""
         return self.forward(self.at(value), self.own(replacement))
 
     def text(self, instruction: int) -> str:

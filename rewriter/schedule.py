@@ -14,12 +14,13 @@ class Step(NamedTuple):
     passes: tuple[str, ...]
     #: A step that has run before is skipped unless this share of the code has changed since.
     threshold: float = 0.0
+    needs_loop: bool = False
 
 
 _PREPARE = ("to-ssa", "dead-code", "inline")
 _SIMPLIFY = (
     *("to-ssa", "copy-propagation", "forward-loads", "common-subexpressions", "dead-writes"),
-    *("fold", "dead-code"),
+    *("fold", "dead-code", "unroll"),
 )
 _DEFAULT = (
     Step(_PREPARE),
@@ -27,6 +28,7 @@ _DEFAULT = (
     Step(_SIMPLIFY),
     Step(_SIMPLIFY, 0.02),
     Step(_SIMPLIFY, 0.02),
+    Step(("hoist-invariants",), needs_loop=True),
 )
 DEFAULT_PASSES = frozenset(name for step in _DEFAULT for name in step.passes)
 

@@ -7,8 +7,13 @@ from . import (  # noqa: F401
     dead_writes,
     fold,
     forward_loads,
+    hoist_invariants,
     inline,
+    lcssa,
     overlay_arrays,
     pack_variables,
+    partial_unroll,
     to_ssa,
+    unroll,
+    unswitch,
 )
