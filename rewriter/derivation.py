@@ -9,9 +9,11 @@ from .. import datalog
 from ..analyses.errors import ShaderfactsError
 from ..datalog.evaluator import Evaluator
 from ..ir_export.facts import MODULE_SHIFT, Facts
+from ..ir_export.spirv.export_source import export_source
 from .editor import Editor
 
 RULES = Path(__file__).parent.parent / "rules" / "rewriting" / "all.dl"
+_SOURCE_FACTS = frozenset({"listing", "name", "source_file", "source_line"})
 
 
 @lru_cache(maxsize=32)
@@ -29,6 +31,8 @@ def derive(reads: frozenset[str], modules: Sequence[Editor]) -> list[Facts]:
     results: dict[int, Facts] = {}
     for module in modules:
         context = module.round.context
+        if not _SOURCE_FACTS.isdisjoint(evaluator.plan.inputs):
+            export_source(context, None)
         for name in evaluator.plan.inputs:
             facts[name] += context.facts.get(name, ())
         facts["rewriting"] += [

@@ -3,3 +3,7 @@
 
 class Unsafe(Exception):
     """The module cannot be rewritten safely, and is to be written out unchanged."""
+
+
+class Refused(Exception):
+    """An edit that a user's rules ask for would break the module, which therefore fails."""

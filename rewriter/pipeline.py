@@ -13,14 +13,14 @@ from ..ir_export.spirv.export import export_code
 from ..ir_export.spirv.grammar import Op
 from ..ir_export.spirv.module import Function, Module
 from ..ir_export.spirv.reader import read_module
-from . import passes as passes
 from .debug_info import take_out_markers
 from .derivation import derive, evaluator_of
 from .editor import Editor
-from .errors import Unsafe
+from .errors import Refused, Unsafe
 from .options import Options as Options
 from .output import written
 from .registry import PASSES as PASSES
+from .registry import Pass
 from .schedule import DEFAULT_PASSES as DEFAULT_PASSES
 from .schedule import Step, steps_of
 
@@ -40,8 +40,8 @@ class _Job:
         self.result: Outcome | BadInput | None = None
         self.changes: Counter[str] = Counter()
         #: For the passes of each step that has run: the functions edited since, and the changes.
-        self.edited: dict[tuple[str, ...], set[Function]] = defaultdict(set)
-        self.changes_before: dict[tuple[str, ...], int] = {}
+        self.edited: dict[tuple[Pass, ...], set[Function]] = defaultdict(set)
+        self.changes_before: dict[tuple[Pass, ...], int] = {}
         #: The facts of the module as it was given, until the first round takes them.
         self.context: Context | None = None
         with self.stopping_on_trouble():
@@ -59,8 +59,8 @@ class _Job:
             yield
         except Unsafe as reason:
             self.result = Outcome(self.data, {}, f"left unchanged, since {reason}")
-        except BadInput as error:
-            self.result = error
+        except (BadInput, Refused) as error:
+            self.result = BadInput(str(error))
 
     def functions_for(self, step: Step) -> list[Function]:
         """Those that the step may still improve."""
@@ -89,16 +89,16 @@ class _Job:
         module = self.module
         self.changes_before[step.passes] = self.changes.total()
         self.edited[step.passes].clear()
-        for name in step.passes:
-            with _blaming(f"`{name}`"):
-                count = PASSES[name].edit(module, facts)
-                self.changes[name] += count
-                if name == step.passes[-1]:
+        for one in step.passes:
+            with _blaming(f"`{one.name}`"):
+                count = one.edit(module, facts)
+                self.changes[one.name] += count
+                if one is step.passes[-1]:
                     module.commit()
             if count and module.options.validate:
                 module.commit()
                 if complaint := tools.validate(written(module.code)):
-                    raise BadInput(f"the pass `{name}` made it invalid: {complaint}")
+                    raise BadInput(f"the pass `{one.name}` made it invalid: {complaint}")
         for functions in self.edited.values():
             functions |= module.touched
         module.touched.clear()
@@ -114,7 +114,7 @@ def optimize_modules(modules: Sequence[bytes], options: Options) -> list[Outcome
     steps = list(steps_of(options))
     jobs = [_Job(data, number, options) for number, data in enumerate(modules, 1)]
     for step in steps:
-        reads = frozenset(relation for name in step.passes for relation in PASSES[name].reads)
+        reads = frozenset(relation for one in step.passes for relation in one.reads)
         due = [job for job in jobs if job.start_round(step)]
         if not due:
             evaluator_of(reads)  # A pass that reads what does not exist is refused even so.

@@ -5,42 +5,51 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from ..analyses.errors import ShaderfactsError
+from . import passes as passes
 from .options import Options
-from .registry import PASSES
+from .registry import PASSES, Pass
 
 
 class Step(NamedTuple):
     #: They act on one set of rows, so none may outdate what a later one reads.
-    passes: tuple[str, ...]
+    passes: tuple[Pass, ...]
     #: A step that has run before is skipped unless this share of the code has changed since.
     threshold: float = 0.0
     needs_loop: bool = False
 
 
-_PREPARE = ("to-ssa", "dead-code", "inline")
-_SIMPLIFY = (
-    *("to-ssa", "copy-propagation", "forward-loads", "common-subexpressions", "dead-writes"),
-    *("fold", "dead-code", "unroll"),
+def _named(names: str) -> tuple[Pass, ...]:
+    return tuple(PASSES[name] for name in names.split())
+
+
+_ALWAYS = -1.0
+_SIMPLIFY = _named(
+    "to-ssa copy-propagation forward-loads common-subexpressions dead-writes fold dead-code unroll"
 )
 _DEFAULT = (
-    Step(_PREPARE),
+    Step(_named("to-ssa dead-code inline")),
     Step(_SIMPLIFY),
     Step(_SIMPLIFY),
     Step(_SIMPLIFY, 0.02),
     Step(_SIMPLIFY, 0.02),
-    Step(("hoist-invariants",), needs_loop=True),
+    Step(_named("hoist-invariants"), needs_loop=True),
 )
-DEFAULT_PASSES = frozenset(name for step in _DEFAULT for name in step.passes)
+DEFAULT_PASSES = frozenset(one.name for step in _DEFAULT for one in step.passes)
 
 
 def steps_of(options: Options) -> Iterator[Step]:
+    if options.rules:
+        from .requests import pass_of  # It needs the parser, which is slow to load.
+
+        yield from (Step((pass_of(path),), _ALWAYS) for path in options.rules)
     if options.passes is None:
         yield from _DEFAULT
-    for name in options.passes or ():
+    names = list(options.passes or ())
+    if options.target == "vec4" and "pack-variables" not in names:
+        names.append("pack-variables")
+    for name in names:
         if name not in PASSES:
             near = get_close_matches(name.lower(), PASSES, 1)
             advice = f"did you mean `{near[0]}`?" if near else "see --list-passes"
             raise ShaderfactsError(f"there is no pass `{name}`; {advice}")
-        yield Step((name,), -1.0)
-    if options.target == "vec4" and "pack-variables" not in (options.passes or ()):
-        yield Step(("pack-variables",))
+        yield Step((PASSES[name],), _ALWAYS)
