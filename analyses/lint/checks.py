@@ -11,14 +11,20 @@ from . import FINDING
 
 def describe_checks(library: Program, own: Iterable[Program]) -> dict[str, str]:
     """Each id with its description. That of a user's check is its first rule's comment."""
-    checks = {}
-    for rule in library.rules["lint.check"]:
-        check, description = (term.value for term in rule.head.arguments if isinstance(term, Constant))
-        checks[str(check)] = str(description)
+    checks = {row[0]: row[1] for row in _facts(library, "lint.check")}
     for rule in (rule for program in own for rule in program.rules[FINDING]):
         if isinstance(named := rule.head.arguments[1], Constant):
             checks[str(named.value)] = checks.get(str(named.value)) or " ".join(rule.comment.split())
     return checks
+
+
+def off_by_default(library: Program) -> frozenset[str]:
+    return frozenset(row[0] for row in _facts(library, "lint.off_by_default"))
+
+
+def _facts(program: Program, relation: str) -> list[list[str]]:
+    heads = (rule.head.arguments for rule in program.rules[relation])
+    return [[str(term.value) for term in head if isinstance(term, Constant)] for head in heads]
 
 
 def computes_ids(own: Iterable[Program]) -> bool:

@@ -51,7 +51,7 @@ def lint(
     resources: Resources,
     observer: Observer,
 ) -> Linted:
-    """With nothing in `select`, every check runs. A bad input is recorded, and does not raise."""
+    """With nothing in `select`, the default checks run. A bad input is recorded, and does not raise."""
     flags.check()
     own = list(map(_load, rules))
     programs, plans = [one.program for one in own], [one.plan for one in own]
@@ -59,6 +59,9 @@ def lint(
     selected, ignored = checks.parse_ids(select), checks.parse_ids(ignore)
     if not checks.computes_ids(programs):
         checks.refuse_unknown(selected | ignored, list(known))
+
+    if not selected:
+        ignored |= checks.off_by_default(library.program())
 
     def is_chosen(check: str) -> bool:
         return check.lower() not in ignored and (not selected or check.lower() in selected)

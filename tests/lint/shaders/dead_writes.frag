@@ -20,7 +20,7 @@ void main() {
     float spare = shade + 1.0; // expect: dead-write `spare` is never read
     data[0] = data[0]; // expect: dead-write `data[0]` is assigned the value that it already has
 
-    float one = 0.0;
+    float one = 0.0; // expect: dead-initializer `one`
     float other = given.w; // expect: dead-write `other` is overwritten
     both(one, other);
 
@@ -28,6 +28,19 @@ void main() {
     some.xyz = given.zyx;
     vec4 none;
     none.xyz = given.zyx; // expect: dead-write a part of `none` is never read
+
+    float side = 0.0; // expect: dead-initializer the initial value of `side` is never read
+    float odd = 0.25; // expect: dead-write `odd` is overwritten
+    float soon = 0.0; // expect: dead-write `soon` is overwritten
+    soon = given.y;
+    if (given.x > 0.0) {
+        side = 1.0;
+        odd = soon;
+    } else {
+        side = -1.0;
+        odd = -soon;
+    }
+    shade *= side * odd;
 
     float depth = given.w;
     if (FOG) {
