@@ -29,7 +29,7 @@ def value_statements(causes: Causes) -> Iterator[Statement]:
         loop, reason = causes.of("held_back", value)[0]
         text, cited = _reason(causes, value, loop, reason)
         yield _not_hoisted(causes, value, loop, text if reason == "written" else f"it {text}", cited)
-    if not (causes.subjects("held_back") or causes.subjects("stores_induction")):
+    if not any(map(causes.subjects, ("held_back", "stores_induction", "leaves_whole"))):
         for value in causes.subjects("held_by"):
             yield _held_by_another(causes, value)
 
@@ -69,6 +69,7 @@ def _reason(causes: Causes, value: int, loop: int, reason: str) -> Reason:
     rows = [(write, kind) for of, write, kind in causes.of("may_change", value) if of == loop]
     writes = [write for write, kind in rows if kind != "barrier"][:MOST_CAUSES]
     barriers = [write for write, kind in rows if kind == "barrier"][:1]
-    parts = [f"{listed(list(map(causes.the, writes)), 'or')} may alias it"] if writes else []
+    verb = "write" if any(causes.source.row("call", write) for write in writes) else "alias"
+    parts = [f"{listed(list(map(causes.the, writes)), 'or')} may {verb} it"] if writes else []
     parts += [f"other invocations may write it across the barrier{causes.at(b)}" for b in barriers]
     return ", and ".join(parts), (*writes, *barriers)

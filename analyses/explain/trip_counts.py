@@ -84,27 +84,25 @@ def _number(causes: Causes, value: int, component: int) -> str:
 
 
 def _why_uncounted(causes: Causes, loop: int) -> Reason:
-    exits = causes.of("deciding_exit", loop)
-    reasons: dict[str, tuple[int, ...]] = {}
-    for point, kind in exits:
+    # Each reason is an opening, such as "its bound comes from", and what completes it.
+    reasons: dict[tuple[str, str], tuple[int, ...]] = {}
+    for point, kind in causes.of("deciding_exit", loop):
         rows = [row[1:] for row in causes.of("unknown_input", loop) if row[0] == point]
         # What is wrong with the counter itself matters most.
         rows.sort(key=lambda row: row[2] not in ("uneven", "uncounted"))
         for value, role, cause in rows:
             text, cited = _input(causes, loop, value, cause)
-            if cause not in ("uneven", "uncounted") or kind != "test" or role != "test":
-                text = f"{_use(causes, loop, point, kind, value, role)} {text}"
-            elif cause == "uneven":
-                text = f"its counter {text.replace(', which', '', 1)}"
-            else:
-                text = f"its test depends on {text}"
-            reasons.setdefault(text, (*cited, *([] if kind == "test" else [point])))
+            opening = _use(causes, loop, point, kind, value, role)
+            reasons.setdefault((opening, text), cited if kind == "test" else (*cited, point))
         if not rows:
-            reasons.setdefault(_unsolved(causes, loop, point, kind), (point,))
+            reasons.setdefault((_unsolved(causes, loop, point, kind), ""), (point,))
     if not reasons:
         return "the rules cannot tell when it is left", ()
-    texts = list(reasons)[:_MOST_REASONS]
-    return "; also, ".join(texts), tuple(id_ for text in texts for id_ in reasons[text])
+    first, *others = chosen = list(reasons)[:_MOST_REASONS]
+    words = " ".join(first).strip()
+    for opening, text in others:
+        words += f"; and {opening.split()[-1] if opening == first[0] else opening} {text}".rstrip()
+    return words, tuple(id_ for reason in chosen for id_ in reasons[reason])
 
 
 def _use(causes: Causes, loop: int, point: int, kind: str, value: int, role: str) -> str:

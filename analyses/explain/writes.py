@@ -60,14 +60,19 @@ def _why_dead(causes: Causes, write: int, reason: str) -> Reason:
 def _why_live(causes: Causes, write: int) -> Reason:
     # What follows the write comes ahead of what a loop leads back to.
     rows = sorted(causes.of("read_by", write), key=lambda row: _distance(write, row[2] or row[0]))
-    readers: dict[str, tuple[str, int]] = {}
+    readers: dict[tuple[str, int], list[int]] = {}
     for reader, kind, call in rows:
         if kind not in ("end", "caller"):
-            phrase = _reader(causes, reader, kind, call)
+            alike = readers.setdefault((_reader(causes, reader, kind), call), [])
             # One barrier or discard stands for those after it.
-            readers.setdefault(phrase if kind == "read" else kind, (phrase, reader))
-    chosen = list(readers.values())[:MOST_CAUSES]
-    phrases, cited = [phrase for phrase, _ in chosen], [reader for _, reader in chosen]
+            if kind == "read" or not alike:
+                alike.append(reader)
+    phrases, cited = [], []
+    for (words, call), alike in list(readers.items())[:MOST_CAUSES]:
+        nearest = list({causes.source.line(id_): id_ for id_ in alike}.values())[:MOST_CAUSES]
+        through = f" (through {causes.the(call)})" if call else ""
+        phrases.append(words + causes.at(*nearest) + through)
+        cited += nearest
     if ends := [reader for reader, kind, _ in rows if kind == "end"]:
         early = [] if any(_is_last(causes, end) for end in ends) else ends[:1]
         phrases.append("the shader's end" + (causes.at(*early) if early else ""))
@@ -76,19 +81,14 @@ def _why_live(causes: Causes, write: int) -> Reason:
         phrases.append("code outside the module")
     if not phrases:
         return "the rules cannot prove that nothing reads it", ()
-    text = f"{listed(phrases, 'or')} may read it"
-    rest = len(readers) - len(chosen)
-    return f"{text}, as may {rest:,} more" if rest else text, tuple(cited)
+    others = ", among others" if len(readers) > MOST_CAUSES else ""
+    return f"{listed(phrases, 'or')} may read it{others}", tuple(cited)
 
 
-def _reader(causes: Causes, reader: int, kind: str, call: int) -> str:
-    if kind in _READERS:
-        phrase = _READERS[kind] + causes.at(reader)
-    elif causes.of("copied_back", reader):
-        phrase = f"the caller{causes.at(reader)}"
-    else:
-        phrase = causes.the(reader)
-    return f"{phrase} (through {causes.the(call)})" if call else phrase
+def _reader(causes: Causes, reader: int, kind: str) -> str:
+    if causes.of("copied_back", reader):
+        return "the caller"
+    return _READERS.get(kind) or f"the {causes.source.noun(reader)}"
 
 
 def _is_last(causes: Causes, instruction: int) -> bool:
