@@ -18,6 +18,7 @@ from .syntax import (
     Constant,
     FreshNames,
     Rule,
+    Term,
     Variable,
 )
 from .typecheck import check_atom
@@ -45,6 +46,8 @@ class Condition:
     query: Query | None = None
     #: For an atom that holds, the proof of its row; for a negation that fails, of a row in its way.
     proof: Proof | None = field(default=None, repr=False)
+    #: For a `min` or `max` in a proof, the proofs of the rows that give it its value.
+    witnesses: list[Proof] = field(default_factory=list, repr=False)
 
 
 @dataclass(eq=False)
@@ -90,7 +93,7 @@ def parse_query(program: Program, text: str) -> Query:
     return query_of(atom, {})
 
 
-def decoded(term: Variable | Constant, value: Value) -> Value:
+def decoded(term: Term, value: Value) -> Value:
     return DECODE[term.primitive](value) if term.primitive in DECODE else value
 
 

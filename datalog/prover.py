@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from math import inf
+from operator import itemgetter
 from typing import NamedTuple
 
 from .errors import RuleError
@@ -218,18 +219,19 @@ class Prover:
         proofs: dict[tuple[str, Row, float], Proof] = {}
         queue: deque[tuple[Proof, Row, float, int]] = deque()
 
-        def proof_of(name: str, stored: Row, before: float, level: int) -> Proof:
+        def proof_of(query: Query, before: float, level: int) -> Proof:
+            name, stored = query.relation, self._stored(query)
             # An inline row has no time of its own: it must precede the row that uses it.
             if name in self._plan.tables and name not in self._program.inlined:
                 before = self._times_of(name)[stored] or inf
             if (name, stored, before) not in proofs:
-                (plain,) = convert_rows(self._program.relations[name], [stored], DECODE)
-                proofs[name, stored, before] = proof = Proof(name, plain)
+                proofs[name, stored, before] = proof = Proof(name, query.pattern)
                 if self._has_rules(name) and stored not in self._seeds.get(name, ()):
                     queue.append((proof, stored, before, level))
             return proofs[name, stored, before]
 
-        root = proof_of(relation, row, inf, 0)
+        (plain,) = convert_rows(self._program.relations[relation], [row], DECODE)
+        root = proof_of(Query(relation, plain), inf, 0)
         while queue:
             proof, stored, before, level = queue.popleft()
             proof.rule, match = self._derivation(proof.relation, stored, before)
@@ -240,11 +242,26 @@ class Prover:
             for part in self._flatten(proof.rule)[1][: len(proof.rule.body)]:
                 proof.premises.append(condition := _condition(part, match))
                 if condition.query and condition.kind == "atom":
-                    name = condition.query.relation
-                    condition.proof = proof_of(
-                        name, self._stored(condition.query), before, level + 1
-                    )
+                    condition.proof = proof_of(condition.query, before, level + 1)
+                condition.witnesses = [
+                    proof_of(query, before, level + 1)
+                    for query in self._witnesses(proof.rule, part, match)
+                ]
         return root
+
+    def _witnesses(self, rule: Rule, part: _Part, match: Bindings) -> Iterator[Query]:
+        sides = (s for c in part.flat if isinstance(c, Comparison) for s in (c.left, c.right))
+        for fold in sides:
+            if isinstance(fold, Aggregate) and fold.target and fold.function in ("min", "max"):
+                searches = self._order(rule, [_Part(part.written, fold.body)], match) or []
+                found = [
+                    (decoded(fold.target, value), each)
+                    for each in self._matches(searches, match)
+                    if (value := self._matcher.value(fold.target, each)) is not None
+                ]
+                if found:
+                    _, best = (min if fold.function == "min" else max)(found, key=itemgetter(0))
+                    yield from (query_of(a, best) for a in fold.body if isinstance(a, Atom))
 
     def _derivation(self, relation: str, row: Row, before: float) -> tuple[Rule, Bindings]:
         self._matcher.before = before

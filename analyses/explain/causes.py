@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import closing
+from functools import cache
 from typing import NamedTuple
 
 from ... import datalog
+from ...datalog.evaluator import Evaluator
 from ...datalog.schema import Row
 from .. import library
 from .stored import Stored, module_of
@@ -40,15 +41,12 @@ class Causes:
         self.source = stored.source(module)
         self._file, self._line = file, line
         self._rows: dict[str, dict[int, list[Row]]] = {}
-        names = {name: f"why.{name}" for name in wanted}
-        plan = datalog.cached_plan([_RULES], names.values(), [*stored.tables, _ASKED])
-        facts = stored.facts(plan, module) | {_ASKED: [(id_,) for id_ in asked]}
-        with closing(datalog.Evaluator(plan)) as evaluator:
-            evaluator.run(facts)
-            for name in wanted:
-                self._rows[name] = by_subject = defaultdict(list)
-                for subject, *rest in sorted(evaluator.rows(names[name])):
-                    by_subject[subject].append(tuple(rest))
+        evaluator = _evaluator(tuple(wanted), tuple(stored.tables))
+        evaluator.run(stored.facts(evaluator.plan, module) | {_ASKED: [(id_,) for id_ in asked]})
+        for name in wanted:
+            self._rows[name] = by_subject = defaultdict(list)
+            for subject, *rest in sorted(evaluator.rows(f"why.{name}")):
+                by_subject[subject].append(tuple(rest))
 
     def subjects(self, relation: str) -> list[int]:
         return list(self._rows[relation])
@@ -74,6 +72,13 @@ class Causes:
     def the(self, id_: int) -> str:
         """Such as "the store to `x` at line 12"."""
         return f"the {self.source.noun(id_)}{self.at(id_)}"
+
+
+@cache
+def _evaluator(wanted: tuple[str, ...], tables: tuple[str, ...]) -> Evaluator:
+    """It starts from the stored results, and derives again only what is not stored."""
+    names = [f"why.{name}" for name in wanted]
+    return Evaluator(datalog.cached_plan([_RULES], names, [*tables, _ASKED]))
 
 
 def listed(phrases: Sequence[str], conjunction: str) -> str:

@@ -28,7 +28,9 @@ def value_statements(causes: Causes) -> Iterator[Statement]:
     for value in causes.subjects("held_back"):
         loop, reason = causes.of("held_back", value)[0]
         text, cited = _reason(causes, value, loop, reason)
-        yield _not_hoisted(causes, value, loop, text if reason == "written" else f"it {text}", cited)
+        yield _not_hoisted(
+            causes, value, loop, text if reason == "written" else f"it {text}", cited
+        )
     if not any(map(causes.subjects, ("held_back", "stores_induction", "leaves_whole"))):
         for value in causes.subjects("held_by"):
             yield _held_by_another(causes, value)
@@ -58,7 +60,9 @@ def _held_by_another(causes: Causes, value: int) -> Statement:
     return _not_hoisted(causes, value, loop, f"it depends on {what}{link}{text}", cited)
 
 
-def _not_hoisted(causes: Causes, value: int, loop: int, why: str, cited: tuple[int, ...]) -> Statement:
+def _not_hoisted(
+    causes: Causes, value: int, loop: int, why: str, cited: tuple[int, ...]
+) -> Statement:
     text = f"the {causes.source.noun(value)} is not hoisted out of {causes.the(loop)}: {why}"
     return Statement("not-hoistable", value, text, cited, f"hoistable({loop}, {value})")
 

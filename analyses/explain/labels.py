@@ -34,7 +34,11 @@ class Labels:
         """None for what is no id. Its type cannot tell, since users keep ids in `number`s."""
         if not isinstance(value, int) or not (module := module_of(abs(value))):
             return None
-        if value >= 1 << 63 or value <= -(1 << 63) or not (name := self._stored.module_name(module)):
+        if (
+            value >= 1 << 63
+            or value <= -(1 << 63)
+            or not (name := self._stored.module_name(module))
+        ):
             return None
         label = f"module {name}" if abs(value) == module else self._within_module(abs(value))
         if label and self._with_modules and abs(value) != module:
@@ -62,7 +66,9 @@ class Labels:
         is_data = is_named and not source.row("function", id_) and noun == source.name(id_)
         if not is_data and (found := source.line(id_)):
             file, line = found
-            parts.append(f"{source.files[file]}:{line}" if len(source.files) > 1 else f"line {line}")
+            parts.append(
+                f"{source.files[file]}:{line}" if len(source.files) > 1 else f"line {line}"
+            )
         elif not is_data and not own and (function := source.function(id_)):
             parts.append(f"{source.name(function)}+{id_ - function}")
         return ", ".join(parts)

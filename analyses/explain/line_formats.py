@@ -26,7 +26,8 @@ def _section_lines(section: Section, line: int) -> Iterator[str]:
         yield f"{source.files[section.file]}:{line}: {text}"
     cited = {source.line(cause) for each in section.statements for cause in each.causes}
     own_file_first = sorted(
-        (file != section.file, file, number) for file, number in filter(None, {*cited, (section.file, line)})
+        (file != section.file, file, number)
+        for file, number in filter(None, {*cited, (section.file, line)})
     )
     for is_elsewhere, file, number in own_file_first:
         if quoted := source.quote(file, number):

@@ -12,7 +12,13 @@ from .targets import Target, find_files
 
 #: A header's line is explained for so many of the modules that include it.
 MOST_MODULES = 5
-_RELATIONS = (*writes.RELATIONS, *trip_counts.RELATIONS, *hoisting.RELATIONS, "unreached", "incidental")
+_RELATIONS = (
+    *writes.RELATIONS,
+    *trip_counts.RELATIONS,
+    *hoisting.RELATIONS,
+    "unreached",
+    "incidental",
+)
 
 
 class Section(NamedTuple):
@@ -85,5 +91,7 @@ def _statements(stored: Stored, file: int, line: int, ids: list[int]) -> list[St
     # A front end's temporary, or a loop's own counter, matters only if there is nothing else.
     own = [each for each in statements if not causes.of("incidental", each.subject)]
     distinct = {each.text: each for each in reversed(own or statements)}
-    plain = Statement("nothing", ids[0], "there is no store or loop here, and no work that a loop repeats")
+    plain = Statement(
+        "nothing", ids[0], "there is no store or loop here, and no work that a loop repeats"
+    )
     return list(reversed(distinct.values())) or [plain]

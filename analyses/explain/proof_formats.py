@@ -93,7 +93,12 @@ def _step_json(step: Step, labels: Labels, numbers: dict[Step, int]) -> dict[str
         result["arguments"] = list(map(_plain, step.arguments))
     if step.place:
         file, _, line = step.place.rpartition(":")
-        result["rule"] = {"file": file, "line": int(line), "comment": step.comment, "text": step.text}
+        result["rule"] = {
+            "file": file,
+            "line": int(line),
+            "comment": step.comment,
+            "text": step.text,
+        }
     result["values"] = {name: _plain(value) for name, value in step.values.items()}
     result["premises"] = [numbers[premise] for premise in step.premises]
     result["cut"] = step.is_cut

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from ...datalog import Query, Relation, parse_query
+from ...datalog import Relation, parse_query
 from ...datalog.functors import DECODE, ENCODE, convert_rows
 from ...datalog.plan import quote
 from ...datalog.schema import Row
@@ -60,7 +60,9 @@ def explain_query(
         return Answer(name, bool(module and not named and len(some) > 1), len(rows), roots)
 
 
-def _named_module(stored: Stored, relation: Relation, pattern: Row, given: int | None) -> int | None:
+def _named_module(
+    stored: Stored, relation: Relation, pattern: Row, given: int | None
+) -> int | None:
     for column, value in zip(relation.columns, pattern, strict=True):
         is_id = column.type != column.primitive and isinstance(value, int) and value >= module_id(1)
         if is_id and not stored.module_name(module_of(value)):

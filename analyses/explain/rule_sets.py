@@ -103,7 +103,7 @@ class UserRuleSet(RuleSet):
         facts = self._stored.facts(plan, module)
         for name in plan.inputs:
             if name not in facts and name not in unstored:
-                raise ShaderfactsError(f"the rules read `{name}`, and the database has no such table")
+                raise ShaderfactsError(f"the rules read the table `{name}`, which is gone")
         if unstored:
             below = datalog.cached_plan([library.RULES], unstored, tables)
             with closing(datalog.Evaluator(below)) as evaluator:

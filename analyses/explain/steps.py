@@ -109,12 +109,13 @@ class StepBuilder:
         first = step_of(root, depth)
         while queue:
             proof, depth = queue.popleft()
-            steps[proof].premises = [
-                step_of(premise.proof, depth - 1)
-                if premise.proof
-                else _condition(rules, premise, True)
-                for premise in proof.premises
-            ]
+            for premise in proof.premises:
+                if premise.proof:
+                    step = step_of(premise.proof, depth - 1)
+                else:
+                    step = _condition(rules, premise, True)
+                    step.premises = [step_of(each, depth - 1) for each in premise.witnesses]
+                steps[proof].premises.append(step)
         return first
 
     def _given(self, rules: RuleSet, proof: Proof, depth: float) -> Step:

@@ -49,9 +49,13 @@ def _choose(stored: Stored, name: str, targets: list[Target], what: str) -> list
         if found := [target for target in targets if test(target.name)]:
             names = sorted({target.name for target in found})
             # A module and its own source may both end so.
-            is_one = len({t.module for t in found}) == 1 and len({t.file for t in found} - {None}) < 2
+            is_one = (
+                len({t.module for t in found}) == 1 and len({t.file for t in found} - {None}) < 2
+            )
             if len(names) > 1 and not is_one:
-                raise ShaderfactsError(f"{name}: it could be {_listed(names)}; give more of the path")
+                raise ShaderfactsError(
+                    f"{name}: it could be {_listed(names)}; give more of the path"
+                )
             return found
     for module, error in stored.connection.execute(
         "SELECT module, error FROM modules WHERE status != 'ok'"

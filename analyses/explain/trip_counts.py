@@ -43,7 +43,11 @@ def loop_statements(causes: Causes) -> Iterator[Statement]:
             )
         else:
             text, cited = _why_uncounted(causes, loop)
-            lack = f"no exact trip count (at most {trips})" if verdict == "bounded" else "no trip count"
+            lack = (
+                f"no exact trip count (at most {trips})"
+                if verdict == "bounded"
+                else "no trip count"
+            )
             yield Statement("no-trip-count", loop, f"{subject} has {lack}: {text}", cited, fact)
 
 
@@ -123,7 +127,7 @@ def _input(causes: Causes, loop: int, value: int, cause: str) -> Reason:
     if cause == "uncounted":
         return f"{name}, which does not change by a fixed step{_aside(where)}", changes
     if cause == "other_loop":
-        other = (causes.source.row("implied_value", value) or causes.source.row("instruction", value))
+        other = causes.source.row("implied_value", value) or causes.source.row("instruction", value)
         assert other
         return f"{name}, which changes in {causes.the(other[1])}", (other[1],)
     if cause == "specialization":

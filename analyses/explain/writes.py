@@ -72,7 +72,7 @@ def _why_live(causes: Causes, write: int) -> Reason:
         nearest = list({causes.source.line(id_): id_ for id_ in alike}.values())[:MOST_CAUSES]
         through = f" (through {causes.the(call)})" if call else ""
         phrases.append(words + causes.at(*nearest) + through)
-        cited += nearest
+        cited += [*nearest, call] if call else nearest
     if ends := [reader for reader, kind, _ in rows if kind == "end"]:
         early = [] if any(_is_last(causes, end) for end in ends) else ends[:1]
         phrases.append("the shader's end" + (causes.at(*early) if early else ""))

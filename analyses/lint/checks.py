@@ -14,7 +14,9 @@ def describe_checks(library: Program, own: Iterable[Program]) -> dict[str, str]:
     checks = {row[0]: row[1] for row in _facts(library, "lint.check")}
     for rule in (rule for program in own for rule in program.rules[FINDING]):
         if isinstance(named := rule.head.arguments[1], Constant):
-            checks[str(named.value)] = checks.get(str(named.value)) or " ".join(rule.comment.split())
+            checks[str(named.value)] = checks.get(str(named.value)) or " ".join(
+                rule.comment.split()
+            )
     return checks
 
 
@@ -35,7 +37,9 @@ def computes_ids(own: Iterable[Program]) -> bool:
 
 def parse_ids(arguments: Iterable[str]) -> frozenset[str]:
     """Ids are separated by commas, and compared without regard to case."""
-    return frozenset(filter(None, (part.strip().lower() for text in arguments for part in text.split(","))))
+    return frozenset(
+        filter(None, (part.strip().lower() for text in arguments for part in text.split(",")))
+    )
 
 
 def refuse_unknown(ids: Iterable[str], known: Sequence[str]) -> None:

@@ -51,7 +51,7 @@ def lint(
     resources: Resources,
     observer: Observer,
 ) -> Linted:
-    """With nothing in `select`, the default checks run. A bad input is recorded, and does not raise."""
+    """With nothing in `select`, the default checks run. A bad input does not raise."""
     flags.check()
     own = list(map(_load, rules))
     programs, plans = [one.program for one in own], [one.plan for one in own]

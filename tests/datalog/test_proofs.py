@@ -49,6 +49,13 @@ def test_a_proof_has_each_kind_of_premise():
     assert (not_closed.kind, not_closed.query) == ("negation", ("closed", (1,)))
 
 
+def test_a_min_or_max_is_proved_by_the_rows_that_give_its_value():
+    text = RULES + ".decl far(a: Node)\nfar(a) :- a = max b : { reached(c), edge(c, b) }."
+    program = load_program([], texts={"t.dl": text})
+    (fold,) = Prover(program, compile_plan(program, ["far"]), FACTS).prove("far", (2,)).premises
+    assert [(p.relation, p.row) for p in fold.witnesses] == [("reached", (1,)), ("edge", (1, 2))]
+
+
 def test_a_given_row_is_a_leaf_even_if_its_relation_has_rules():
     prover = prover_for(FACTS)
     assert prover.prove("start", (9,)).rule is None

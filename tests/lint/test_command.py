@@ -16,7 +16,8 @@ void main() {
 """
 CHECK = """\
 // A loop with a fixed count.
-finding(loop, "counted-loop", cat("runs {", to_string(trips), "} times")) :- trip_count(loop, trips).
+finding(loop, "counted-loop", cat("runs {", to_string(trips), "} times")) :-
+    trip_count(loop, trips).
 """
 
 
@@ -65,7 +66,10 @@ def test_checks_are_chosen_and_ignored_by_id(lint):
     quiet = lint("a b.comp", "--ignore", ", ".join(everything))
     assert (quiet.status, quiet.out) == (0, "")
     wrong = lint("a b.comp", "--select", "dead-writes")
-    assert (wrong.status, wrong.err) == (2, "unknown check `dead-writes`; did you mean `dead-write`?\n")
+    assert (wrong.status, wrong.err) == (
+        2,
+        "unknown check `dead-writes`; did you mean `dead-write`?\n",
+    )
 
 
 def test_a_users_rule_adds_a_check(lint):
@@ -128,7 +132,11 @@ def test_sarif_has_rules_places_and_failures(sarif):
     assert all(rules[result["ruleIndex"]]["id"] == result["ruleId"] for result in results)
     places = [result["locations"][0]["physicalLocation"] for result in results]
     lines = {(p["artifactLocation"]["uri"], p.get("region", {}).get("startLine")) for p in places}
-    assert lines == {("a%20b.comp", 4), ("a%20b.comp", 6), (Path("a.spv").absolute().as_uri(), None)}
+    assert lines == {
+        ("a%20b.comp", 4),
+        ("a%20b.comp", 6),
+        (Path("a.spv").absolute().as_uri(), None),
+    }
     assert "runs {{4}} times" in [result["message"]["text"] for result in results]
     assert run["invocations"][0]["executionSuccessful"] is False
 
