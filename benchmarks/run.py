@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import explaining
 import kills
 import scaling
 import sizes
@@ -18,7 +19,7 @@ BENCHMARKS = {
     for benchmark in (
         *(speed.analyze, speed.optimize, sizes.sizes, speed.souffle, speed.jobs, speed.again),
         *(speed.small, speed.rule, speed.views, scaling.unrolled, scaling.modules),
-        *(scaling.function, kills.kills),
+        *(scaling.function, kills.kills, explaining.explain),
     )
 }
 

@@ -1,9 +1,13 @@
 """`shaderfacts explain`."""
 
+from __future__ import annotations
+
 import json
 import re
+from collections.abc import Iterable
 from enum import StrEnum
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,6 +15,9 @@ from ..analyses.errors import ShaderfactsError
 from . import options
 from .output import one_line
 from .progress import Log
+
+if TYPE_CHECKING:
+    from ..analyses.explain.stored import Stored
 
 _FILE_AND_LINE = re.compile(r"(.+?):(\d{1,18})(?::\d+)?:?", re.DOTALL)
 _ATOM = re.compile(r"[\w.?]+\s*\(.*", re.DOTALL)
@@ -54,21 +61,42 @@ def explain(
     with opened(db, Log()) as stored:
         chosen = find_module(stored, module) if module else None
         if place:
-            from ..analyses.explain.line_formats import report_json, report_lines
-            from ..analyses.explain.lines import explain_line
-
-            report = explain_line(stored, place[1], int(place[2]), chosen)
-            lines, document = report_lines(report, db), lambda: report_json(report)
+            lines = _at_line(stored, place[1], int(place[2]), chosen, db, format_)
         else:
-            from ..analyses.explain.labels import Labels
-            from ..analyses.explain.proof_formats import answer_json, answer_lines
-            from ..analyses.explain.queries import explain_query
+            lines = _of_fact(stored, question, chosen, depth, rules or [], ids, format_)
+        for line in lines:
+            print(one_line(line))
 
-            answer = explain_query(stored, question, chosen, depth, rules or ())
-            labels = Labels(stored, with_ids=ids, with_modules=answer.module is None)
-            lines, document = answer_lines(answer, labels), lambda: answer_json(answer, labels)
-        if format_ == Format.json:
-            print(json.dumps(document(), indent=2))
-        else:
-            for line in lines:
-                print(one_line(line))
+
+def _at_line(
+    stored: Stored, file: str, line: int, module: int | None, db: str, format_: Format
+) -> Iterable[str]:
+    from ..analyses.explain.line_formats import report_json, report_lines
+    from ..analyses.explain.lines import explain_line
+
+    report = explain_line(stored, file, line, module)
+    return _json(report_json(report)) if format_ == Format.json else report_lines(report, db)
+
+
+def _of_fact(
+    stored: Stored,
+    query: str,
+    module: int | None,
+    depth: int,
+    rules: list[Path],
+    ids: bool,
+    format_: Format,
+) -> Iterable[str]:
+    from ..analyses.explain.labels import Labels
+    from ..analyses.explain.proof_formats import answer_json, answer_lines
+    from ..analyses.explain.queries import explain_query
+
+    answer = explain_query(stored, query, module, depth, rules)
+    labels = Labels(stored, with_ids=ids, with_modules=answer.module is None)
+    if format_ == Format.json:
+        return _json(answer_json(answer, labels))
+    return answer_lines(answer, labels)
+
+
+def _json(document: object) -> list[str]:
+    return json.dumps(document, indent=2).split("\n")

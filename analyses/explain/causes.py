@@ -44,9 +44,9 @@ class Causes:
         evaluator = _evaluator(tuple(wanted), tuple(stored.tables))
         evaluator.run(stored.facts(evaluator.plan, module) | {_ASKED: [(id_,) for id_ in asked]})
         for name in wanted:
-            self._rows[name] = by_subject = defaultdict(list)
+            self._rows[name] = defaultdict(list)
             for subject, *rest in sorted(evaluator.rows(f"why.{name}")):
-                by_subject[subject].append(tuple(rest))
+                self._rows[name][subject].append(tuple(rest))
 
     def subjects(self, relation: str) -> list[int]:
         return list(self._rows[relation])
