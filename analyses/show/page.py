@@ -44,7 +44,7 @@ def write_page(
         analyze(file, path, flags=flags, resources=resources)
         with closing(open_for_reading(path)) as db:
             about = _keep_only(db, printable(file), printable(shader))
-            with on_demand(db, ON_DEMAND, Settings(observer)):
+            with on_demand(db, ON_DEMAND, Settings(Observer())):
                 model = about | build_model(db, observer)
     try:
         write_atomically(out, _render(printable(os.path.basename(shader)), model).encode())

@@ -33,9 +33,7 @@ def expected_lines(shader):
 def test_divergent_samples(database):
     shaderfacts.run_rules(EXAMPLES / "divergent_samples.dl", database)
     sql = "select module, line from divergent_sample join instructions on id = sample"
-    expected = expected_lines(SHADERS / "discard.frag") + expected_lines(
-        SHADERS / "divergence.frag"
-    )
+    expected = [row for shader in sorted(SHADERS.iterdir()) for row in expected_lines(shader)]
     assert select(database, sql) == expected
 
 

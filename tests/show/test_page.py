@@ -6,6 +6,10 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from shaderfacts import Flags, Observer, Resources
+from shaderfacts.analyses.show import model
+from shaderfacts.analyses.show.page import write_page
+
 BLUR = Path(__file__).parents[2] / "examples" / "blur.comp"
 NIR = (Path(__file__).parent / "counted.nir").read_text()
 
@@ -224,3 +228,14 @@ def test_one_shader_of_a_nir_log(open_page, show, tmp_path):
     instruction(page, "= iadd").get_by_text("%4").click()
     expect(page.locator("#source .chosen")).to_contain_text("%4 = phi")
     expect(page.locator("#details")).to_contain_text("starts at 0 and steps by 1")
+
+
+def test_a_function_too_large_to_draw_keeps_the_rest(open_page, page_files, monkeypatch, tmp_path):
+    monkeypatch.setattr(model, "_MOST_BLOCKS", 10)
+    page_files["undrawn"] = tmp_path / "undrawn.html"
+    write_page(str(BLUR), page_files["undrawn"], Flags(), Resources(), Observer())
+    page = open_page("undrawn")
+    expect(page.locator("#graph")).to_have_text("No graph: it has over 10 blocks.")
+    page.click("#zoom-fit")
+    page.get_by_role("button", name="1 loop").click()
+    assert numbers(page.locator("#source .chosen")) == {16}
