@@ -110,13 +110,14 @@ def _number_tree(parents: dict[int, int | None]) -> dict[int, tuple[int | None, 
     for block, parent in reversed(parents.items()):
         if parent is not None:
             sizes[parent] += sizes[block]
+    # Large subtrees are put last, so that a search back from a block passes over small ones only.
     numbered: dict[int, tuple[int | None, int, int]] = {}
-    next_free: dict[int | None, int] = {None: 0}
-    for block, parent in parents.items():
-        enter = next_free[parent]
-        next_free[parent] = enter + sizes[block]
-        next_free[block] = enter + 1
-        numbered[block] = (parent, enter, enter + sizes[block] - 1)
+    last_free: dict[int | None, int] = {None: len(parents) - 1}
+    for block in sorted(parents, key=sizes.__getitem__, reverse=True):
+        parent = parents[block]
+        leave = last_free[block] = last_free[parent]
+        last_free[parent] = leave - sizes[block]
+        numbered[block] = (parent, leave - sizes[block] + 1, leave)
     return numbered
 
 
