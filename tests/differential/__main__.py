@@ -75,7 +75,8 @@ def main():
             if seeds.stop % 100 == 0:
                 print(f"up to seed {seeds.stop}: {tally['faults']} faults", file=sys.stderr)
     print(", ".join(f"{count} {what}" for what, count in tally.items()))
-    print(f"{bench.compared} changed modules were run. Changes by pass: {dict(bench.changes)}")
+    print(f"{bench.compared} changed modules run, {bench.overruled} differences overruled")
+    print("Changes:", ", ".join(f"{name} {count}" for name, count in bench.changes.items()))
     return 1 if tally["faults"] or not tally["shaders"] else 0
 
 

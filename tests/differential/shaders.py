@@ -26,6 +26,7 @@ class Shader:
     seed: int
     stage: str
     form: Form
+    lanes: int
     code: Code
 
     def source(self, without=()):
@@ -46,7 +47,8 @@ def random_shader(seed):
     declarations, setup = module_variables(scope, stage)
     parts += declarations
     parts += [function(scope) for _ in range(random.randint(0, 3))]
-    return Shader(seed, stage, form, Code([*parts, main(scope, setup)]))
+    lanes = INVOCATIONS if "group" in features else 1
+    return Shader(seed, stage, form, lanes, Code([*parts, main(scope, setup)]))
 
 
 def choose_features(random, stage, form):

@@ -2,8 +2,10 @@
 
 import pytest
 
+from differential.arena import difference
 from differential.campaign import options_for, varied_options
 from differential.diagnosis import blame, save, shrink
+from differential.interpreter import Program
 from differential.lavapipe import Lavapipe
 from differential.shaders import random_shader
 from differential.trials import Bench
@@ -11,6 +13,7 @@ from shaderfacts.rewriter.pipeline import PASSES, Options
 from shaderfacts.rewriter.registry import rewrite
 
 SEEDS = range(12)
+MISCOMPILED_BY_MESA_22 = {5}  # Mesa 26 agrees with the interpreter.
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +61,15 @@ def test_each_pass_alone_keeps_behaviour(bench, subjects, name):
 @pytest.mark.parametrize("number", range(4))
 def test_passes_in_any_order_keep_behaviour(bench, subjects, number):
     assert faults_by_seed(bench, subjects[number::4], options_for(number, "order")) == {}
+
+
+def test_the_interpreter_agrees_with_lavapipe(subjects):
+    differing = set()
+    for subject in subjects:
+        found = Program(subject.module, subject.shader.lanes).run(subject.arenas[0])
+        if difference(subject.expected[:1], [found]):
+            differing.add(subject.shader.seed)
+    assert differing <= MISCOMPILED_BY_MESA_22
 
 
 def test_a_seed_decides_the_shader():

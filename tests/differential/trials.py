@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from differential.arena import difference, random_arena
 from differential.forms import NotBuilt, build, objection
+from differential.interpreter import Program
 from differential.lavapipe import DriverFailed
 from differential.shaders import Shader
 from shaderfacts.rewriter.pipeline import optimize_modules
@@ -42,6 +43,7 @@ class Bench:
         self.driver = driver
         self.changes = Counter()  # By pass.
         self.compared = 0
+        self.overruled = 0  # Differences on lavapipe that the interpreter does not see.
 
     def prepare(self, shader, without=()):
         source, random = shader.source(without), Random(shader.seed)
@@ -86,6 +88,16 @@ class Bench:
             return Fault("driver", str(error), output)
         self.compared += 1
         if detail := difference(subject.expected, found):
-            return Fault("different", detail, output)
+            if second_opinion := interpreted_difference(subject, output):
+                return Fault("different", f"{detail}; interpreted, {second_opinion}", output)
+            self.overruled += 1
         subject.cleared.add(output)
         return None
+
+
+def interpreted_difference(subject, output):
+    programs = (Program(module, subject.shader.lanes) for module in (subject.module, output))
+    try:
+        return difference(*([program.run(a) for a in subject.arenas] for program in programs))
+    except Exception as error:
+        return f"it stops with {error!r}"
