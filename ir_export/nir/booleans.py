@@ -84,7 +84,8 @@ def _zero(like: Instruction) -> Instruction:
 
 
 def _rewrite(function: Function, narrow: set[Instruction], testing: set[Form]) -> None:
-    widened: dict[Instruction, Instruction] = {}
+    # A value is widened where it is used, so that nothing new stands before a loop's test.
+    before: dict[Instruction, list[Instruction]] = defaultdict(list)
     for user in function.instructions():
         sources = user.sources
         as_boolean = len(_logic_sources(user)) if user in narrow else 0
@@ -94,19 +95,10 @@ def _rewrite(function: Function, narrow: set[Instruction], testing: set[Form]) -
                     form = replace(source.form, bits=tuple(bits & 1 for bits in source.form.bits))
                     sources[position] = replace(source, form=form, width=1)
             elif source in narrow:
-                if source not in widened:
-                    widened[source] = source.helper(_WIDEN, f"{source.name}.wide", [source])
-                sources[position] = widened[source]
+                place = function.ends[user.labels[position]].body[-1] if user.labels else user
+                sources[position] = place.helper(_WIDEN, f"{source.name}.wide", [source])
+                before[place].append(sources[position])
     for block in function.blocks:
-        body: list[Instruction] = []
-        pending: list[Instruction] = []
-        for instruction in block.body:
-            if instruction.form.kind != "phi":
-                body += pending
-                pending.clear()
-            body.append(instruction)
-            if instruction in widened:
-                pending.append(widened[instruction])
-        block.body = body
+        block.body = [step for own in block.body for step in (*before.get(own, ()), own)]
     for value in narrow:
         value.width = 1

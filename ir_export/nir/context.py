@@ -24,6 +24,7 @@ class NamedDerefs(DerefTable):
     def __init__(self, facts: Facts, fresh_ids: Iterator[int]) -> None:
         super().__init__(facts, fresh_ids)
         self.steps: dict[Deref, str] = {}  # A root's name, or what a part adds to its parent's.
+        self.own_names: dict[Deref, str] = {}  # In place of the path.
 
     def typed_member(self, parent: Deref, position: int, type_: Type, step: str) -> Deref:
         if position not in parent.parts:
@@ -51,7 +52,8 @@ class NamedDerefs(DerefTable):
             if step is None:
                 is_letter = parent and parent.type.kind == "vector" and parent.type.length <= 4
                 step = f".{'xyzw'[deref.position]}" if is_letter else f"[{deref.position}]"
-            paths[deref] = path = (paths[parent] + step).removeprefix(".")[:_LONGEST_PATH]
+            path = self.own_names.get(deref) or (paths[parent] + step).removeprefix(".")
+            paths[deref] = path = path[:_LONGEST_PATH]
             if path:
                 self._facts["name"].append((deref.id, path))
 

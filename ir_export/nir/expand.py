@@ -188,7 +188,7 @@ def _join_back_edges(function: Function) -> None:
     for block in function.blocks:
         latch = block.loop.resume if block.loop and not block.loop.resume.label else None
         allowed = predecessors[block] - {latch} | (predecessors[latch] if latch else set())
-        for phi in [i for i in block.body if i.form.kind == "phi" and block.label]:
+        for phi in [i for i in block.body if i.form.kind == "phi"]:
             blocks = [function.ends.get(label) for label in phi.labels]
             if len(blocks) != len(allowed) or set(blocks) != allowed:
                 raise BadLine(phi.line, "the phi does not name each predecessor of its block once")

@@ -172,37 +172,55 @@ class LoweredMemory:
     def _export_placed(
         self, instruction: Instruction, access: _Access, run: _Run, start: int, operands: list[int]
     ) -> None:
-        context, data, space = self._context, access.data, access.space
-        count = (run.end - run.start) // run.grain
-        is_divided = count <= _MOST_COMPONENTS
-        type_ = context.types.sized(data.scalar, run.grain * 8, count) if is_divided else None
-        step = f"[{space.slots.names.get(run.start, run.start)}]"
-        deref = context.derefs.typed_member(
-            self._root(space), run.start, type_ or context.types.memory, step
-        )
+        context, data, op = self._context, access.data, instruction.form.op
+        whole = self._run_deref(access, run)
+        count = whole.type.components  # 0 if it is too long to be taken apart.
         first, each = (start - run.start) // run.grain, data.width // 8 // run.grain
-        grains = tuple(
-            first + component * each + grain
-            for component in written_components(instruction, data)
-            for grain in range(each)
-        )
-        is_whole = is_divided and each == 1 and data.components == count
+        written = written_components(instruction, data)
+        grains = tuple(first + at * each + grain for at in written for grain in range(each))
+        is_whole = each == 1 and data.components == count
+        is_part = each == 1 and data.components == 1 and count > 1
         # A masked store at an unknown offset is only seen by those who read whole runs.
-        has_parts = is_divided and not space.has_loose_parts
-        if access.kind.use == "write" and is_divided and grains:
-            value = data.id if is_whole else self._spread(data, deref, first, each)
-            id_ = self._emit(instruction, "store", "effect", [value, *operands[1:]])
-            add_store(context, id_, deref, value, mask_of(grains))
-        elif access.kind.use == "write":
-            id_ = self._emit(instruction, instruction.form.op, "effect", operands)
-            add_touch(context, id_, deref, "write")
-        elif is_whole or (has_parts and len(grains) == 1):
-            part = deref if is_whole else context.derefs.member(deref, first)
-            add_load(context, self._emit(instruction, "load", "read", operands), part)
+        reads_parts = count > 1 and not access.space.has_loose_parts
+        if access.kind.use == "read":
+            parts = (
+                [self._part(access, run, at) for at in grains]
+                if reads_parts and not is_whole
+                else []
+            )
+            if is_whole or (is_part and parts):
+                load = self._emit(instruction, "load", "read", operands)
+                add_load(context, load, whole if is_whole else parts[0])
+            else:
+                load = self._emit(instruction, op, "read", operands)
+                for part in parts or [whole]:
+                    add_touch(context, load, part, "read")
+        elif not (count and grains):
+            add_touch(context, self._emit(instruction, op, "effect", operands), whole, "write")
+        elif is_part:
+            store = self._emit(instruction, "store", "effect", operands)
+            add_store(context, store, self._part(access, run, first), data.id, mask=1)
         else:
-            id_ = self._emit(instruction, instruction.form.op, "read", operands)
-            for part in [context.derefs.member(deref, at) for at in grains if has_parts] or [deref]:
-                add_touch(context, id_, part, "read")
+            value = data.id if is_whole else self._spread(data, whole, first, each)
+            store = self._emit(instruction, "store", "effect", [value, *operands[1:]])
+            add_store(context, store, whole, value, mask_of(grains))
+
+    def _run_deref(self, access: _Access, run: _Run) -> Deref:
+        types, space = self._context.types, access.space
+        count, type_ = (run.end - run.start) // run.grain, types.memory
+        if count <= _MOST_COMPONENTS:
+            type_ = types.sized(access.data.scalar, run.grain * 8, count)
+        step = space.slots.describe(run.start, run.end)
+        return self._context.derefs.typed_member(self._root(space), run.start, type_, step)
+
+    def _part(self, access: _Access, run: _Run, position: int) -> Deref:
+        derefs, space = self._context.derefs, access.space
+        part, start = (
+            derefs.member(self._run_deref(access, run), position),
+            run.start + position * run.grain,
+        )
+        derefs.own_names[part] = space.name + space.slots.describe(start, start + run.grain)
+        return part
 
     def _spread(self, data: Instruction, run: Deref, first: int, each: int) -> int:
         """A value as wide as the run, with `data` in its place. The rest is never stored."""

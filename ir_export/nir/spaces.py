@@ -79,7 +79,7 @@ class Slots:
 
     def __init__(self) -> None:
         self._numbers: dict[tuple[str, str, bool], int] = {}
-        self.names: dict[int, str] = {}
+        self._names: dict[int, str] = {}
 
     def start(self, access: Instruction, data: Instruction) -> int | None:
         indices = access.form.indices
@@ -88,9 +88,17 @@ class Slots:
             return None
         base, location = indices.get("base", "0"), indices.get("location", "")
         key = (base, location, " dualsrc" in access.form.detail)
-        start = self._numbers.setdefault(key, len(self._numbers)) * _SLOT_BYTES + 4 * component
-        self.names.setdefault(start, slot_name(access))
-        return start
+        number = self._numbers.setdefault(key, len(self._numbers))
+        self._names.setdefault(number, slot_name(access))
+        return number * _SLOT_BYTES + 4 * component
+
+    def describe(self, start: int, end: int) -> str:
+        """Bytes as a slot and its components, if they are in one."""
+        number, first = divmod(start, _SLOT_BYTES)
+        if number not in self._names:
+            return f"[{start}:{end}]"
+        letters = "xyzw"[first // 4 : (first + end - start) // 4]
+        return f"[{self._names[number]}]" + (f".{letters}" if len(letters) < 4 else "")
 
 
 def slot_name(access: Instruction) -> str:

@@ -51,7 +51,7 @@ def older(text):
         (r"intrinsic terminate", "intrinsic discard"),
         (r"%(\d+)", r"ssa_\1"),
         (r"\bb(\d+):", r"block_\1:"),
-        (r"access=(\w+)", lambda m: f"access={dict(none=0, coherent=1, volatile=4)[m[1]]}"),
+        (r"access=(\w+)", lambda m: f"access={4 * (m[1] == 'volatile')}"),
         (r"(INTERP_MODE_\w+) none", r"\1"),
         (r"(decl_function \w+) \((.*?)\).*", lambda m: f"{m[1]} ({len(m[2].split())} params)"),
         (r"// (.*)", r"/* \1 */"),

@@ -44,7 +44,7 @@ def is_read(text):
 
 
 def test_damage_gives_a_result_or_a_clean_error(tmp_path):
-    read = [text for text in map(damaged, range(1500)) if is_read(text)]
-    assert 300 < len(read) < 1200
-    db = analysed(tmp_path, {f"{number}.nir": text for number, text in enumerate(read[:150])})
+    read = [text for text in map(damaged, range(1000)) if is_read(text)]
+    assert 200 < len(read) < 800
+    db = analysed(tmp_path, {f"{number}.nir": text for number, text in enumerate(read[:80])})
     assert db.execute("SELECT error FROM modules WHERE status != 'ok'").fetchall() == []

@@ -52,7 +52,7 @@ def test_a_log_gives_a_module_for_each_shader_and_a_cut_spares_the_others(cli, t
     before = NEW.count("\n") + 2
     ran = cli("analyze", "log.nir", "--db", "facts.db", "-j", "1")
     assert ran.status == 1
-    assert f"log.nir#2: line {before + 40}: the dump is cut off inside" in ran.err
+    assert f"log.nir:{before + 40}: the dump is cut off inside" in ran.err
     db = tmp_path / "facts.db"
     assert ask(db, "SELECT module, status, stage FROM modules ORDER BY module") == [
         ("log.nir#1", "ok", "fragment"),
@@ -132,10 +132,10 @@ def test_lint(cli, log):
 
 
 def test_show(cli, log, tmp_path):
-    assert cli("show", log, "-o", "page.html").status == 0
+    assert cli("show", f"{log}#2", "-o", "page.html").status == 0
     page = (tmp_path / "page.html").read_text()
     assert "b32csel" in page
-    assert "demote_if" in page
+    assert "demote_if" not in page
 
 
 def test_optimize_says_why_it_refuses(cli, log, tmp_path):

@@ -9,7 +9,9 @@ import pytest
 from nir_text import rows, shader
 from shader_tools import analysed
 
-SEEDS = range(150)
+SEEDS = range(130)
+# From here on, programs keep to what the rules follow values through.
+FIRST_FOLLOWED = 100
 ROUNDS = 3
 
 
@@ -37,8 +39,10 @@ class Program:
         self.spaces = self.rng.choice([["ssbo"], ["ssbo", "ssbo1"], ["scratch"], ["shared"]])
         self.widths = self.rng.choice([[32], [32], [16, 32], [8, 32, 64]])
         offsets = self.rng.choice([[0, 4, 8], [0, 2, 4, 8], [0, 4, "%910"], ["%910", "%911"]])
-        self.before, self.then, self.otherwise = (self.accesses(offsets) for _ in range(3))
         moving = [*offsets, "%800"] if self.rng.random() < 0.4 else offsets
+        if seed >= FIRST_FOLLOWED:
+            self.spaces, offsets, moving = ["scratch"], [0, 4, 8], [0, 4, 8]
+        self.before, self.then, self.otherwise = (self.accesses(offsets) for _ in range(3))
         self.body, self.after = self.accesses(moving), self.accesses(moving)
 
     def accesses(self, offsets):

@@ -42,7 +42,7 @@ def test_the_labelled_writes_are_dead_and_no_others(db, name):
     ("name", "targets"),
     [
         ("members_and_elements", ["lights[0].range"]),
-        ("base_and_offset_add_up", ["shared[12]", "shared[8]"]),
+        ("base_and_offset_add_up", ["shared[12:16]", "shared[8:12]"]),
         ("equal_unknown_offsets", ["ssbo(0)[%1]"]),
         ("old_registers", ["r0", "r1[ssa_911]"]),
     ],

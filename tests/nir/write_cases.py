@@ -230,7 +230,7 @@ CASES = {
     "an_atomic_reads": shader("""
         @store_shared (%910, %900) (base=0, wrmask=x)
         32 %1 = @shared_atomic (%900, %901) (base=0, atomic_op=iadd)
-        @store_shared (%1, %900) (base=0, wrmask=x)"""),
+        @store_shared (%1, %900) (base=0, wrmask=x)  // never_read"""),
     "the_next_stage_reads_shared_memory": shader(
         "@store_shared (%910, %900) (base=0, wrmask=x)", "VERTEX"
     ),
