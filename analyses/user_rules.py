@@ -81,9 +81,11 @@ def _blaming_the_user(error: RuleError, path: Path) -> RuleError:
 
 def _check(relation: datalog.Relation, rules: list[datalog.Rule], is_public: bool) -> None:
     name = relation.name
-    if is_public and (uses := [*rules, *(d for d in relation.directives if d.kind != "input")]):
+    uses = [rule.location for rule in rules]
+    uses += [one.location for one in relation.directives if one.kind != "input"]
+    if is_public and uses:
         message = f"`{name}` is the library's, and can only be read; derive a relation of your own"
-        raise RuleError(message, uses[0].location)
+        raise RuleError(message, uses[0])
     if relation.is_input and (rules or relation.is_output):
         message = f"`{name}` is read from the table of that name, so it cannot also be derived"
         raise RuleError(message, relation.location)
