@@ -100,7 +100,7 @@ class _Select:
 
     def _exists(self, test: Exists) -> str:
         scan = test.steps[0] if len(test.steps) == 1 else None
-        if not isinstance(scan, Scan) or not _is_plain(scan) or scan.atom in self._writer.row_tests:
+        if not isinstance(scan, Scan) or not _suits_in(scan) or scan.atom in self._writer.row_tests:
             query = self._writer.select(test.steps, (), self._values)
             return f"{'NOT ' * test.negated}EXISTS ({query})"
         # EXISTS opens its table anew for each row, and IN does not. Under CASE, IN neither looks
@@ -195,11 +195,16 @@ class _Select:
         return f"(SELECT {value} FROM ({matches}))"
 
 
-def _is_plain(scan: Scan) -> bool:
-    """Whether an index alone tells if `scan` has a match."""
+def _suits_in(scan: Scan) -> bool:
+    """Whether an index alone tells if `scan` has a match, and its keys are all of one type.
+
+    Where the index orders the keys of an IN differently, SQLite 3.40 converts each of them to the
+    type of the wrong column.
+    """
     others = [term for i, term in enumerate(scan.atom.arguments) if i not in scan.keys]
     has_repeats = len(free_variables(*others)) < len(others)
-    return bool(scan.keys) and not (scan.bounds or scan.filters or has_repeats)
+    types = {scan.atom.arguments[position].primitive for position in scan.keys}
+    return len(types) == 1 and not (scan.bounds or scan.filters or has_repeats)
 
 
 def _may_repeat(fold: Fold) -> bool:

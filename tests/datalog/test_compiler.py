@@ -106,6 +106,18 @@ def test_an_index_is_made_only_where_it_pays(hint, body, count):
     assert len(compile_plan(program, ["r"]).tables["t"].indexes) == count
 
 
+def test_a_key_of_two_types_is_found_in_an_index_of_another_order():
+    program = load(
+        ".decl t(x: number, y: number, mode: symbol)  .decl m(mode: symbol)  .input t, m "
+        'r(x, 1) :- a(x, _), t(x, _, "read").  r(x, 2) :- a(x, _), !t(x, _, "read"). '
+        "r(x, 3) :- m(mode), t(x, _, mode)."
+    )
+    evaluator = Evaluator(compile_plan(program, ["r"]))
+    assert evaluator.plan.tables["t"].indexes == ((2, 0, 1),)
+    evaluator.run({"a": [(1, 0), (2, 0)], "t": [(1, 5, "read")]})
+    assert sorted(evaluator.rows("r")) == [(1, 1), (2, 2)]
+
+
 def test_strata_of_a_long_chain_and_a_cycle():
     graph = {str(i): [str(i + 1)] for i in range(5000)} | {"5000": ["4998"]}
     found = strata(graph, ["0"])
