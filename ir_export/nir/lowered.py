@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 
 from ..derefs import Deref
 from .accesses import add_load, add_store, add_touch, mark_access, mask_of, written_components
+from .buffers import Buffers
 from .context import RAY_STAGES, Context
 from .shader import Function, Instruction
 from .spaces import Lowered, Slots, constant_of, first_byte, lowered, slot_name
@@ -55,35 +56,30 @@ class _Access:
 class LoweredMemory:
     def __init__(self, context: Context, variables: Variables) -> None:
         self._context, self._variables = context, variables
-        self._spaces: dict[tuple[str, object], _Space] = {}
+        self._buffers = Buffers()
+        self._spaces: dict[tuple[str, Instruction | None], _Space] = {}
         self.accesses: dict[Instruction, _Access] = {}
 
     def plan(self, function: Function, runs_once: bool) -> None:
         """All functions must be planned, and `lay_out` called, before anything is exported."""
-        steady = {
-            instruction
-            for block in function.blocks
-            if runs_once and not block.in_loop
-            for instruction in block.body
-        }
+        if runs_once:
+            self._buffers.note_run_once(function)
         for instruction in function.instructions():
             if instruction.form.kind == "intrinsic" and (kind := lowered(instruction.form.op)):
                 self._context.line = instruction.line
-                self.accesses[instruction] = self._locate(instruction, kind, steady)
+                self.accesses[instruction] = self._locate(instruction, kind)
 
-    def _locate(self, instruction: Instruction, kind: Lowered, steady: set[Instruction]) -> _Access:
+    def _locate(self, instruction: Instruction, kind: Lowered) -> _Access:
         sources = instruction.sources
         data = sources[0] if kind.use == "write" else instruction
         address = sources[kind.use == "write" :]
         if len(address) < kind.address_sources or not data.width:
             raise ValueError(address)
         name, buffer = kind.space, None
-        if name in ("ssbo", "ubo"):
-            number = constant_of(address[0])
-            if number is not None or address[0] in steady:
-                buffer = address[0] if number is None else number
-                name += f"({address[0].name if number is None else number})"
-                address = address[1:]
+        if name in ("ssbo", "ubo") and (buffer := self._buffers.identify(address[0])):
+            number = constant_of(buffer)
+            name += f"({buffer.name if number is None else number})"
+            address = address[1:]
         space = self._spaces.setdefault((kind.space, buffer), _Space(name, kind.storage))
         access = _Access(kind, space, data, address)
         offset = constant_of(address[0]) if len(address) == 1 and kind.unit else None

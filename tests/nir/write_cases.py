@@ -267,6 +267,13 @@ CASES = {
         @store_per_vertex_output (%940, %910, %900) (wrmask=xyzw, {SLOT})""",
         "TESS_CTRL",
     ),
+    "a_descriptor_that_is_computed_twice": shader("""
+        64 %1 = @load_const_buf_base_addr_lvp (%901)
+        @store_ssbo (%920, %1, %900) (wrmask=y, access=none)  // overwritten
+        64 %2 = @load_const_buf_base_addr_lvp (%904)
+        @store_ssbo (%910, %2, %904) (wrmask=x, access=none)
+        64 %3 = @load_const_buf_base_addr_lvp (%901)
+        @store_ssbo (%910, %3, %904) (wrmask=x, access=none)"""),
     "a_moving_buffer_is_not_overwritten": shader("""
         loop {
             32 %1 = phi b0: %900, b4: %2
