@@ -70,3 +70,28 @@ def test_the_blur_has_what_the_demo_shows(database):
     assert of_blur("line, trip_count", "loops") == [(16, 9)]
     assert (18,) in of_blur("coalesce(line, 0)", "invariants")
     assert ("tap", "basic") in of_blur("coalesce(name, ''), kind", "induction_variables")
+
+
+def test_peephole(tmp_path):
+    before = tmp_path / "before.spv"
+    subprocess.run(["glslangValidator", "-V", SHADERS / "peephole.comp", "-o", before], check=True)
+    after = tmp_path / "after.spv"
+    after.write_bytes(
+        shaderfacts.optimize(before.read_bytes(), rules=[EXAMPLES / "peephole.dl"], validate=True)
+    )
+    shaderfacts.analyze(after, tmp_path / "after.db")
+    sql = """
+        select store, target.name, op, source.name from store
+        join name as target on target.id = store.deref
+        join instruction on instruction = store.value
+        left join load on load = store.value left join name as source on source.id = load.deref
+    """
+    assert [row[1:] for row in select(tmp_path / "after.db", sql)] == [
+        ("vectors[0]", "fmul", None),
+        ("vectors[1]", "pow", None),
+        ("floats[0]", "fmul", None),
+        ("floats[1]", "pow", None),
+        ("integers[0]", "load", "integers[1]"),
+        ("integers[1]", "load", "integers[0]"),
+        ("integers[2]", "isub", None),
+    ]
