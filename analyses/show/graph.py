@@ -4,6 +4,8 @@ from typing import NamedTuple, TypedDict
 
 _NODE_WIDTH, _NODE_HEIGHT = 104, 24
 _POINTS_PER_INCH = 72
+# Above so many blocks, the search for the straightest edges is cut short.
+_THOROUGH_BLOCKS = 150
 
 Point = tuple[float, float]
 
@@ -44,6 +46,8 @@ def _lay_out(graph: Graph) -> Layout:
     from pygraphviz import AGraph
 
     whole = AGraph(directed=True, strict=False, nodesep=0.2, ranksep=0.32)
+    if len(graph.blocks) > _THOROUGH_BLOCKS:
+        whole.graph_attr["nslimit"] = 1
     width, height = _NODE_WIDTH / _POINTS_PER_INCH, _NODE_HEIGHT / _POINTS_PER_INCH
     whole.node_attr.update(shape="box", label="", fixedsize=True, width=width, height=height)
     whole.edge_attr.update(dir="none")

@@ -7,7 +7,7 @@ void main() {
     floats[0] = pow(floats[0], 2.0);
     floats[1] = pow(2.0, floats[1]);
     int a = integers[0], b = integers[1];
-    integers[0] = (a + b) - a;
+    integers[0] = (b + a) - a;
     integers[1] = (a + b) - b;
-    integers[2] = b - (a + b);
+    integers[2] = (a + b) - ++b;
 }
