@@ -113,13 +113,16 @@ def compile_glsl(
 
 
 def _plain(text: bytes) -> bytes:
-    return text.removeprefix(_BOM).replace(b"\r\n", b"\n")
+    """As glslang needs it. It looks in the folders of `-I` only for names in quotes."""
+    text = re.sub(rb"\r\n?", b"\n", text.removeprefix(_BOM))
+    return re.sub(rb"(?m)^([ \t]*#[ \t]*include[ \t]*)<(.*?)>", rb'\1"\2"', text)
 
 
 def _allow_includes(source: bytes) -> tuple[bytes, bytes]:
     """Turn `#include` on, as glslc does. Returns the lines that were added, and the new source."""
-    version = re.search(rb"^[ \t]*#[ \t]*version[ \t]+(\d+)([ \t]+es)?.*\n", source, re.MULTILINE)
-    if b"include" not in source or not version:
+    code = re.sub(rb"(?s)//[^\n]*|/\*.*?(?:\*/|\Z)", lambda found: b" " * len(found[0]), source)
+    version = re.search(rb"(?m)^[ \t]*#[ \t]*version[ \t]+(\d+)([ \t]+es)?.*\n", code)
+    if b"include" not in code or not version:
         return b"", source
     before, after = source[: version.end()], source[version.end() :]
     # Up to desktop GLSL 1.50, `#line` numbers its own line rather than the next.

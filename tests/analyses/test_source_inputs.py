@@ -10,7 +10,7 @@ from collection import ASSEMBLY, DEAD_LINE, SOURCE, ask, spirv, write
 from shaderfacts import BadInput, Flags, Resources, ShaderfactsError, analyze
 from shaderfacts.analyses.front_end import export, split
 from shaderfacts.analyses.inputs import find_inputs
-from shaderfacts.analyses.sources import Source
+from shaderfacts.analyses.sources import Source, read_source
 from shaderfacts.ir_export.facts import MOST_BYTES, module_id
 
 ONE_JOB = Resources(jobs=1)
@@ -65,6 +65,25 @@ def test_includes_and_macros_are_used_and_watched():
     assert run("3.0") == (1, {("lit.frag", 5), (str(header), 3)})
     write(Path("common/scale.glsl"), "float scaled(float x) { return x; }\n")  # Hides the other.
     assert run("3.0") == (1, {("lit.frag", 5)})
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        '/*\n#version 330\n*/\n#version 450\n#include "k.glsl"\n',
+        '#version 450 /* It goes\n on. */\n#include "k.glsl"\n',
+        "#version 150\n#include <k.glsl>\n",
+        '#version 310 es\r#include "k.glsl"\r',
+    ],
+)
+def test_an_include_works_and_moves_no_line(start):
+    write(Path("library/k.glsl"), "#define K 1.0")
+    text = start + "void main() {\ngl_PointSize = K;\n}\n"
+    (file,) = find_inputs([write(Path("a.vert"), text)])
+    ((_, code),) = split(read_source(file, Flags(include_dirs=("library",))))
+    facts = export(code, module_id(1)).facts
+    lines = {id_: line for id_, _, line in facts["source_line"]}
+    assert [lines[store[0]] for store in facts["store"]] == [len(start.splitlines()) + 2]
 
 
 def test_each_bad_file_gets_one_line_and_the_rest_are_done():
