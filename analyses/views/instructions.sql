@@ -18,7 +18,7 @@ WITH known (id, text, named_by, placed_at) AS (
 SELECT
     known.id AS id,
     input.module AS module,
-    CASE WHEN known.text GLOB '%* = *'
+    CASE WHEN known.text GLOB '%* = *' OR known.text GLOB 'ssa_* = *'
         THEN substr(known.text, 1, instr(known.text, ' = ') - 1) END AS own_id,
     (SELECT name FROM name WHERE id = known.named_by) AS name,
     known.text AS text,
