@@ -9,7 +9,8 @@ amounts AS NOT MATERIALIZED (
          WHERE value = step.operand AND component = operand_component AND EXISTS (
             SELECT 1 FROM induction_step AS own WHERE own.value = step.value
                 AND (own.op GLOB 'f*' OR own.op = 'vector_times_scalar'))),
-        (SELECT iif(step.op = 'start' AND scalar = 'uint', bits, bits << (64 - width) >> (64 - width))
+        (SELECT iif(step.op = 'start' AND scalar = 'uint', bits,
+            bits << (64 - width) >> (64 - width))
          FROM constant CROSS JOIN instruction ON instruction = value CROSS JOIN type USING (type)
          WHERE value = step.operand AND component = operand_component AND width > 0),
         coalesce(
@@ -35,10 +36,12 @@ amounts AS NOT MATERIALIZED (
 -- Each step as `previous * factor + addend`.
 links AS NOT MATERIALIZED (
     SELECT value, component, op, previous, previous_component,
+        previous = value AND op != 'start' AS is_update,
         CASE
             WHEN op IN ('ineg', 'fneg') OR op IN ('isub', 'fsub') AND position = 1 THEN -1
             WHEN op IN ('imul', 'fmul', 'vector_times_scalar') THEN amount
-            WHEN op = 'shl' THEN iif(typeof(amount) = 'text', '(1 << ' || amount || ')', 1 << amount)
+            WHEN op = 'shl'
+                THEN iif(typeof(amount) = 'text', '(1 << ' || amount || ')', 1 << amount)
             WHEN op = 'fdiv' THEN iif(typeof(amount) = 'text', '1 / ' || amount, 1 / amount)
             WHEN op != 'fma' THEN 1
         END AS factor,
@@ -47,8 +50,7 @@ links AS NOT MATERIALIZED (
                 iif(amount GLOB '* *', '-(' || amount || ')', '-' || amount), -amount)
             WHEN op IN ('iadd', 'fadd', 'isub', 'fsub', 'start') THEN amount
             WHEN op != 'fma' THEN 0
-        END AS addend,
-        amount
+        END AS addend
     FROM amounts
 ),
 variables AS NOT MATERIALIZED (
@@ -64,14 +66,15 @@ variables AS NOT MATERIALIZED (
         (WITH RECURSIVE walk (value, component, stage, scale, "offset") AS (
             SELECT iif(scale IS NULL, variable.value, basis),
                 iif(scale IS NULL, variable.component, basis_component), 'family',
-                coalesce(iif(scale = CAST(scale AS INTEGER), CAST(scale AS INTEGER), scale), 1),
-                coalesce(iif("offset" = CAST("offset" AS INTEGER), CAST("offset" AS INTEGER), "offset"), 0)
-            FROM (SELECT variable.kind != 'nonlinear' AS linear) LEFT JOIN induction_family AS family
+                coalesce(iif(scale = CAST(scale AS INT), CAST(scale AS INT), scale), 1),
+                coalesce(iif("offset" = CAST("offset" AS INT), CAST("offset" AS INT), "offset"), 0)
+            FROM (SELECT variable.kind != 'nonlinear' AS linear)
+            LEFT JOIN induction_family AS family
                 ON family.value = variable.value AND family.component = variable.component
             WHERE linear
             UNION ALL
             SELECT previous, previous_component,
-                CASE WHEN previous != walk.value THEN 'family' WHEN op = 'start' THEN op ELSE 'step' END,
+                iif(previous != walk.value, 'family', iif(op = 'start', op, 'step')),
                 CASE
                     WHEN scale = 1 THEN factor
                     WHEN factor = 1 THEN scale
@@ -79,23 +82,26 @@ variables AS NOT MATERIALIZED (
                     ELSE scale * factor
                 END,
                 CASE
-                    WHEN addend = 0 THEN iif(previous = walk.value AND op != 'start', 0, "offset")
+                    WHEN addend = 0 THEN iif(is_update, 0, "offset")
                     WHEN 'text' NOT IN (typeof(scale), typeof(addend), typeof("offset"))
-                        THEN scale * addend + iif(previous = walk.value AND op != 'start', 0, "offset")
+                        THEN scale * addend + iif(is_update, 0, "offset")
                     ELSE CASE
                         WHEN scale = 1 THEN addend
                         WHEN addend = 1 THEN scale
                         WHEN 'text' NOT IN (typeof(scale), typeof(addend)) THEN scale * addend
-                        ELSE scale || ' * ' || iif(addend GLOB '[^-]* [+-] *', '(' || addend || ')', addend)
-                    END || iif("offset" = 0 OR previous = walk.value AND op != 'start', '', ' + ' || "offset")
+                        ELSE scale || ' * '
+                            || iif(addend GLOB '[^-]* [+-] *', '(' || addend || ')', addend)
+                    END || iif("offset" = 0 OR is_update, '', ' + ' || "offset")
                 END
-            FROM walk CROSS JOIN links ON links.value = walk.value AND links.component = walk.component
+            FROM walk
+            CROSS JOIN links ON links.value = walk.value AND links.component = walk.component
             WHERE stage = 'family'
         ) SELECT json_group_object(stage, json_array(scale, "offset")) FROM walk WHERE value = basis
         ) AS terms
     FROM modules
     -- CROSS JOIN fixes the order, so that each module's rows are found as one range of the key.
-    CROSS JOIN induction_variable AS variable ON variable.loop BETWEEN modules.id AND modules.last_id
+    CROSS JOIN induction_variable AS variable
+        ON variable.loop BETWEEN modules.id AND modules.last_id
 )
 SELECT
     module,
@@ -106,7 +112,8 @@ SELECT
         (SELECT name FROM name WHERE id = value),
         -- A temporary goes by the variable that it is stored in, unless that is its counter.
         (SELECT name FROM store JOIN name ON id = store.deref
-         WHERE store BETWEEN variables.value AND variables.value + 4 AND store.value = variables.value
+         WHERE store BETWEEN variables.value AND variables.value + 4
+            AND store.value = variables.value
             AND name IS NOT basis_name AND instr(name, basis_name || '.') IS NOT 1)
     )) AS name,
     source_file.path AS file,

@@ -9,7 +9,8 @@ SELECT
         (SELECT name FROM name WHERE id = implied_value.cell),
         -- A temporary goes by the variable that it is stored in, and a load by what it reads.
         (SELECT name FROM store JOIN name ON id = store.deref
-         WHERE store BETWEEN invariant.value AND invariant.value + 4 AND store.value = invariant.value),
+         WHERE store BETWEEN invariant.value AND invariant.value + 4
+            AND store.value = invariant.value),
         (SELECT name FROM load JOIN name ON id = load.deref WHERE load = invariant.value)
     ) AS name,
     source_file.path AS file,
@@ -28,6 +29,7 @@ LEFT JOIN instruction ON instruction.instruction = invariant.value
 LEFT JOIN implied_value ON implied_value.value = invariant.value
 LEFT JOIN source_line ON source_line.id = coalesce(instruction.instruction, (
     SELECT min(id) FROM source_line
-    WHERE id BETWEEN implied_value.block AND (SELECT last FROM block WHERE block = implied_value.block)
+    WHERE id BETWEEN implied_value.block
+        AND (SELECT last FROM block WHERE block = implied_value.block)
 ))
 LEFT JOIN source_file ON source_file.file = source_line.file

@@ -166,7 +166,9 @@ def random_loop(random, type_):
             return (choose("++-"), name, type_.pick_step(random))
         if not integer:
             return ("*", name, type_.fit(Fraction(choose([20, 15, 5, 11]), 10)))
-        return choose([("+", ("*", name, 2), 1), (choose(["*", "/", "<<", ">>"]), name, choose([2, 3]))])
+        return choose(
+            [("+", ("*", name, 2), 1), (choose(["*", "/", "<<", ">>"]), name, choose([2, 3]))]
+        )
 
     def condition(depth=0):
         if depth < 2 and random.random() < 0.15:
