@@ -225,3 +225,11 @@ class Pressure:
             components += len(parts)
             slots |= {self.in_place.get(holder) or (holder, part // 4) for part in parts}
         return components, len(slots)
+
+
+class WholeRegisters(Pressure):
+    """As a driver that does not follow components: only a store of all of it frees a variable."""
+
+    def find_derefs(self):
+        super().find_derefs()
+        self.indexed = set(self.variables)

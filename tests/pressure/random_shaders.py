@@ -4,7 +4,7 @@ from random import Random
 
 TYPES = {1: "float", 2: "vec2", 3: "vec3", 4: "vec4"}
 PREAMBLE = """#version 450
-layout(binding = 0) buffer Data { vec4 data[64]; int counts[8]; };
+layout(binding = 0) buffer Data { vec4 data[48]; int counts[8]; };
 struct Ray { vec3 origin; float reach; vec2 uv; };
 void split(vec2 both, out float first, inout float second) {
     if (both.x > second) { first = both.y; return; }
@@ -26,7 +26,7 @@ class Writer:
     def place(self, size):
         random = self.random
         fitting = [place for place in self.places if place[1] >= size]
-        name, length = random.choice([*fitting, (f"data[{random.randrange(64)}]", 4)])
+        name, length = random.choice([*fitting, (f"data[{random.randrange(48)}]", 4)])
         if length == size and (size == 1 or random.random() < 0.7):
             return name
         return f"{name}.{''.join(random.sample('xyzw'[:length], size))}"

@@ -1,16 +1,22 @@
 """Builds shaders, and asks the shipped rules about them."""
 
+import struct
 import subprocess
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
+
+from differential.forms import Form, objection
+from differential.interpreter import Program
 
 from pressure.random_shaders import random_shader
 from shaderfacts import datalog
 from shaderfacts.analyses.library import RULES
 from shaderfacts.ir_export.facts import module_id
 from shaderfacts.ir_export.spirv import export_spirv
+from shaderfacts.rewriter.pipeline import Options, optimize_modules
 
 RELATIONS = ("peak_pressure", "peak_holder", "pressure_at", "loop_pressure", "live_range")
 TO_SSA = ("--ssa-rewrite", "--eliminate-dead-code-aggressive", "--merge-blocks")
@@ -36,7 +42,7 @@ def random_module(seed):
 
 def compute(body, declarations=""):
     return (
-        "#version 450\nlayout(binding = 0) buffer Data { float f[64]; vec4 v[16]; int n; };\n"
+        "#version 450\nlayout(binding = 0) buffer Data { float f[64]; vec4 v[32]; int n; };\n"
         f"{declarations}\nvoid main() {{\n{body}\n}}\n"
     )
 
@@ -61,3 +67,30 @@ def peaks(module):
     rows = rows_of(module)
     names = dict(rows["name"])
     return {names.get(row[0], row[0]): row[1:3] for row in rows["peak_pressure"]}
+
+
+def optimized(module, *passes, **options):
+    """The outcome, once it is seen to be valid."""
+    (outcome,) = optimize_modules([module], Options(passes or None, **options))
+    assert outcome.warning is None
+    assert objection(outcome.data, Form()) is None
+    return outcome
+
+
+def behaviour(module):
+    """What the shader leaves in its buffer, from a few that hold small numbers."""
+    program, results = Program(module, 1), []
+    for seed in range(3):
+        random = Random(seed)
+        floats = [random.randint(-16, 16) / 4 for _ in range(192)]
+        counts = [random.randint(seed, 3) for _ in range(8)]
+        results.append(program.run(struct.pack("=192f8i", *floats, *counts)))
+    return results
+
+
+def local_variables(module):
+    """The name, or None, and number of components of each."""
+    rows = rows_of(module)
+    names, sizes = dict(rows["name"]), {row[0]: row[5] for row in rows["type"]}
+    found = [row for row in rows["variable"] if row[2] == "function"]
+    return sorted(((names.get(row[0]), sizes[row[3]]) for row in found), key=str)

@@ -2,11 +2,15 @@
 
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 import shaderfacts
-from pressure.support import TO_SSA, build, compute, peaks, rows_of
+from pressure.support import TO_SSA, build, compute, derived, peaks, rows_of
+from shaderfacts.ir_export.facts import module_id
+from shaderfacts.ir_export.nir.export import export_nir
+from shaderfacts.ir_export.nir.log import split_log
 from shaderfacts.ir_export.spirv.tools import assemble
 
 # A body, with its peak of components and of vec4 slots.
@@ -118,3 +122,13 @@ def test_the_views_name_the_place_and_what_is_live(tmp_path):
         assert db.execute(peak).fetchall() == [("main", 4, 2, 6)]
         live = "SELECT name, components FROM live_at_peak WHERE measure = 'vec4_slots'"
         assert sorted(db.execute(live)) == [("gloss", 1), ("normal", 3)]
+
+
+@pytest.mark.parametrize("version", ["22.3", "26.2"])
+def test_nir(version):
+    """A table of 40, the sum, a weight, two counters and an address."""
+    path = Path(__file__).parent.parent / "nir" / "dumps" / f"counted.mesa-{version}.nir"
+    (dump,) = split_log(path.read_bytes())
+    rows = derived(export_nir(dump, module_id(1), path.name).facts)
+    live = [size for _, measure, _, size in rows["peak_holder"] if measure == "components"]
+    assert sorted(live) == [1, 1, 1, 4, 4, 40]
