@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .. import datalog
-from ..datalog.cache import Consulted, _cached
+from ..datalog.cache import Consulted, cached
 
 if TYPE_CHECKING:
     from ..datalog import Program, Relation
@@ -44,7 +44,7 @@ def _interface() -> tuple[dict[str, Relation], list[str]]:
         types = re.findall(r"(?m)^\.type .*", "\n".join(program().sources.values()))
         return program().consulted, (relations, types)
 
-    return _cached(("interface", str(RULES), Path(__file__).read_bytes()), make)
+    return cached(("interface", str(RULES), Path(__file__).read_bytes()), make)
 
 
 def public_relations() -> dict[str, Relation]:

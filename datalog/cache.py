@@ -36,7 +36,7 @@ def cached_program(
         program = load_program(paths, texts=texts, include_dirs=include_dirs)
         return program.consulted, program
 
-    return _cached(("program", _sources_key(paths, texts, include_dirs)), load)
+    return cached(("program", _sources_key(paths, texts, include_dirs)), load)
 
 
 def cached_plan(
@@ -53,12 +53,13 @@ def cached_plan(
 
     def compile_() -> tuple[Consulted, Plan]:
         from .compiler import compile_plan
+        from .evaluator import with_blank
 
         program = cached_program(paths, texts=texts, include_dirs=include_dirs)
         plan = compile_plan(program, program.outputs if wanted is None else wanted, given)
-        return program.consulted, plan
+        return program.consulted, with_blank(plan)
 
-    return _cached(("plan", _sources_key(paths, texts, include_dirs), wanted, given), compile_)
+    return cached(("plan", _sources_key(paths, texts, include_dirs), wanted, given), compile_)
 
 
 def _sources_key(
@@ -80,7 +81,8 @@ def _content(path: str) -> bytes | None:
         return None
 
 
-def _cached(key: object, make: Callable[[], tuple[Consulted, T]]) -> T:
+def cached(key: object, make: Callable[[], tuple[Consulted, T]]) -> T:
+    """What `make` gives, until the compiler or a file that it consulted changes."""
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     digest = hashlib.sha256(_compiler_digest() + ascii(key).encode()).hexdigest()
     entry = Path(home, "shaderfacts", "datalog", digest[:32])

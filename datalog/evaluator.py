@@ -1,7 +1,9 @@
 """Evaluates a plan on facts held in Python, in an in-memory database."""
 
 import sqlite3
+import zlib
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
 from itertools import chain
 
 from .errors import FactError
@@ -31,6 +33,12 @@ class Evaluator:
         self.ordinals = Ordinals()
         self._sizes_are_right = True
         register_functions(self.connection, plan.functions, self.ordinals)
+        if plan.blank and not connection:
+            # A deserialized database works through a small cache, so its pages are copied out.
+            with closing(sqlite3.connect(":memory:")) as blank:
+                blank.deserialize(zlib.decompress(plan.blank))
+                blank.backup(self.connection)
+            return
         with self.connection:
             self._begin()
             for table in plan.tables.values():
@@ -92,6 +100,14 @@ def evaluate(
     evaluator = Evaluator(plan, connection)
     evaluator.run(facts, limits=limits, progress=progress, profile=profile)
     return evaluator.connection
+
+
+def with_blank(plan: Plan) -> Plan:
+    """A plan that starts sooner: creating hundreds of tables takes longer than copying them."""
+    if not plan.tables:
+        return plan
+    with closing(Evaluator(plan)) as evaluator:
+        return plan._replace(blank=zlib.compress(evaluator.connection.serialize(), 1))
 
 
 def _connect(plan: Plan) -> sqlite3.Connection:

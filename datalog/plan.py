@@ -103,6 +103,8 @@ class Plan(NamedTuple):
     strata: tuple[Stratum, ...]
     #: The SQL names of the Python functions that the statements call.
     functions: frozenset[str]
+    #: A compressed database with the tables and no rows, if one was made in advance.
+    blank: bytes | None = None
 
     @property
     def relations(self) -> dict[str, Relation]:
