@@ -35,12 +35,16 @@ class Figure(NamedTuple):
     def __str__(self) -> str:
         target = "" if self.at_most is None else f"at most {self.at_most:g}"
         target += "" if self.at_least is None else f"at least {self.at_least:g}"
-        value = f"{self.value:,.0f}" if self.value >= 100 else f"{self.value:.3g}"
+        value = _rounded(self.value)
         return f"| {self.what} | {target} | {value}{' MISSED' * self.is_missed} | {self.basis} |"
 
 
+def _rounded(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
 def ratio(what: str, ours: float, other: float, unit: str = "s", **target: float | None) -> Figure:
-    return Figure(what, ours / other, f"{ours:.3g} / {other:.3g} {unit}", **target)
+    return Figure(what, ours / other, f"{_rounded(ours)} / {_rounded(other)} {unit}", **target)
 
 
 def cost(*command: str | Path, may_fail: bool = False) -> Cost:

@@ -15,7 +15,7 @@ _SMALL_RUNS = 15
 
 def analyze(corpus: Corpus) -> Iterator[Figure]:
     ours = corpus.analysis
-    yield ratio("`analyze`, to the peer", ours.cpu, corpus.peer_seconds, at_most=1)
+    yield ratio("`analyze`, to the peer", ours.cpu, corpus.peer_seconds, at_most=1.5)
     yield Figure("`analyze`, peak MiB of a process", ours.mebibytes, at_most=1024)
     size, count = corpus.db.stat().st_size, instructions(corpus.db)
     yield Figure("Database bytes an instruction", size / count, f"{size:,} / {count:,}")

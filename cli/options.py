@@ -12,7 +12,7 @@ DEFAULTS = Resources()
 # Paths that are stored or shown stay text, since `Path` would tidy them.
 Inputs = Annotated[
     list[str],
-    Argument(metavar="INPUT", help="SPIR-V, assembly or GLSL files, or folders to search."),
+    Argument(metavar="INPUT", help="SPIR-V, assembly, GLSL or NIR files, or folders of them."),
 ]
 Database = Annotated[str, Argument(metavar="DB", help="A database that `analyze` has made.")]
 Rules = Annotated[
