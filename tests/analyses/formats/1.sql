@@ -224,7 +224,8 @@ amounts AS NOT MATERIALIZED (
          WHERE value = step.operand AND component = operand_component AND EXISTS (
             SELECT 1 FROM induction_step AS own WHERE own.value = step.value
                 AND (own.op GLOB ''f*'' OR own.op = ''vector_times_scalar''))),
-        (SELECT iif(step.op = ''start'' AND scalar = ''uint'', bits, bits << (64 - width) >> (64 - width))
+        (SELECT iif(step.op = ''start'' AND scalar = ''uint'', bits,
+            bits << (64 - width) >> (64 - width))
          FROM constant CROSS JOIN instruction ON instruction = value CROSS JOIN type USING (type)
          WHERE value = step.operand AND component = operand_component AND width > 0),
         coalesce(
@@ -250,10 +251,12 @@ amounts AS NOT MATERIALIZED (
 -- Each step as `previous * factor + addend`.
 links AS NOT MATERIALIZED (
     SELECT value, component, op, previous, previous_component,
+        previous = value AND op != ''start'' AS is_update,
         CASE
             WHEN op IN (''ineg'', ''fneg'') OR op IN (''isub'', ''fsub'') AND position = 1 THEN -1
             WHEN op IN (''imul'', ''fmul'', ''vector_times_scalar'') THEN amount
-            WHEN op = ''shl'' THEN iif(typeof(amount) = ''text'', ''(1 << '' || amount || '')'', 1 << amount)
+            WHEN op = ''shl''
+                THEN iif(typeof(amount) = ''text'', ''(1 << '' || amount || '')'', 1 << amount)
             WHEN op = ''fdiv'' THEN iif(typeof(amount) = ''text'', ''1 / '' || amount, 1 / amount)
             WHEN op != ''fma'' THEN 1
         END AS factor,
@@ -262,8 +265,7 @@ links AS NOT MATERIALIZED (
                 iif(amount GLOB ''* *'', ''-('' || amount || '')'', ''-'' || amount), -amount)
             WHEN op IN (''iadd'', ''fadd'', ''isub'', ''fsub'', ''start'') THEN amount
             WHEN op != ''fma'' THEN 0
-        END AS addend,
-        amount
+        END AS addend
     FROM amounts
 ),
 variables AS NOT MATERIALIZED (
@@ -279,14 +281,15 @@ variables AS NOT MATERIALIZED (
         (WITH RECURSIVE walk (value, component, stage, scale, "offset") AS (
             SELECT iif(scale IS NULL, variable.value, basis),
                 iif(scale IS NULL, variable.component, basis_component), ''family'',
-                coalesce(iif(scale = CAST(scale AS INTEGER), CAST(scale AS INTEGER), scale), 1),
-                coalesce(iif("offset" = CAST("offset" AS INTEGER), CAST("offset" AS INTEGER), "offset"), 0)
-            FROM (SELECT variable.kind != ''nonlinear'' AS linear) LEFT JOIN induction_family AS family
+                coalesce(iif(scale = CAST(scale AS INT), CAST(scale AS INT), scale), 1),
+                coalesce(iif("offset" = CAST("offset" AS INT), CAST("offset" AS INT), "offset"), 0)
+            FROM (SELECT variable.kind != ''nonlinear'' AS linear)
+            LEFT JOIN induction_family AS family
                 ON family.value = variable.value AND family.component = variable.component
             WHERE linear
             UNION ALL
             SELECT previous, previous_component,
-                CASE WHEN previous != walk.value THEN ''family'' WHEN op = ''start'' THEN op ELSE ''step'' END,
+                iif(previous != walk.value, ''family'', iif(op = ''start'', op, ''step'')),
                 CASE
                     WHEN scale = 1 THEN factor
                     WHEN factor = 1 THEN scale
@@ -294,23 +297,26 @@ variables AS NOT MATERIALIZED (
                     ELSE scale * factor
                 END,
                 CASE
-                    WHEN addend = 0 THEN iif(previous = walk.value AND op != ''start'', 0, "offset")
+                    WHEN addend = 0 THEN iif(is_update, 0, "offset")
                     WHEN ''text'' NOT IN (typeof(scale), typeof(addend), typeof("offset"))
-                        THEN scale * addend + iif(previous = walk.value AND op != ''start'', 0, "offset")
+                        THEN scale * addend + iif(is_update, 0, "offset")
                     ELSE CASE
                         WHEN scale = 1 THEN addend
                         WHEN addend = 1 THEN scale
                         WHEN ''text'' NOT IN (typeof(scale), typeof(addend)) THEN scale * addend
-                        ELSE scale || '' * '' || iif(addend GLOB ''[^-]* [+-] *'', ''('' || addend || '')'', addend)
-                    END || iif("offset" = 0 OR previous = walk.value AND op != ''start'', '''', '' + '' || "offset")
+                        ELSE scale || '' * ''
+                            || iif(addend GLOB ''[^-]* [+-] *'', ''('' || addend || '')'', addend)
+                    END || iif("offset" = 0 OR is_update, '''', '' + '' || "offset")
                 END
-            FROM walk CROSS JOIN links ON links.value = walk.value AND links.component = walk.component
+            FROM walk
+            CROSS JOIN links ON links.value = walk.value AND links.component = walk.component
             WHERE stage = ''family''
         ) SELECT json_group_object(stage, json_array(scale, "offset")) FROM walk WHERE value = basis
         ) AS terms
     FROM modules
     -- CROSS JOIN fixes the order, so that each module''s rows are found as one range of the key.
-    CROSS JOIN induction_variable AS variable ON variable.loop BETWEEN modules.id AND modules.last_id
+    CROSS JOIN induction_variable AS variable
+        ON variable.loop BETWEEN modules.id AND modules.last_id
 )
 SELECT
     module,
@@ -321,7 +327,8 @@ SELECT
         (SELECT name FROM name WHERE id = value),
         -- A temporary goes by the variable that it is stored in, unless that is its counter.
         (SELECT name FROM store JOIN name ON id = store.deref
-         WHERE store BETWEEN variables.value AND variables.value + 4 AND store.value = variables.value
+         WHERE store BETWEEN variables.value AND variables.value + 4
+            AND store.value = variables.value
             AND name IS NOT basis_name AND instr(name, basis_name || ''.'') IS NOT 1)
     )) AS name,
     source_file.path AS file,
@@ -365,7 +372,7 @@ WITH known (id, text, named_by, placed_at) AS (
 SELECT
     known.id AS id,
     input.module AS module,
-    CASE WHEN known.text GLOB ''%* = *''
+    CASE WHEN known.text GLOB ''%* = *'' OR known.text GLOB ''ssa_* = *''
         THEN substr(known.text, 1, instr(known.text, '' = '') - 1) END AS own_id,
     (SELECT name FROM name WHERE id = known.named_by) AS name,
     known.text AS text,
@@ -387,7 +394,8 @@ SELECT
         (SELECT name FROM name WHERE id = implied_value.cell),
         -- A temporary goes by the variable that it is stored in, and a load by what it reads.
         (SELECT name FROM store JOIN name ON id = store.deref
-         WHERE store BETWEEN invariant.value AND invariant.value + 4 AND store.value = invariant.value),
+         WHERE store BETWEEN invariant.value AND invariant.value + 4
+            AND store.value = invariant.value),
         (SELECT name FROM load JOIN name ON id = load.deref WHERE load = invariant.value)
     ) AS name,
     source_file.path AS file,
@@ -406,7 +414,8 @@ LEFT JOIN instruction ON instruction.instruction = invariant.value
 LEFT JOIN implied_value ON implied_value.value = invariant.value
 LEFT JOIN source_line ON source_line.id = coalesce(instruction.instruction, (
     SELECT min(id) FROM source_line
-    WHERE id BETWEEN implied_value.block AND (SELECT last FROM block WHERE block = implied_value.block)
+    WHERE id BETWEEN implied_value.block
+        AND (SELECT last FROM block WHERE block = implied_value.block)
 ))
 LEFT JOIN source_file ON source_file.file = source_line.file');
 INSERT INTO "shaderfacts_objects" VALUES('ir_module','shaderfacts','CREATE TABLE "ir_module" ("module" INTEGER, "dialect" TEXT, PRIMARY KEY ("module", "dialect")) WITHOUT ROWID');
@@ -537,7 +546,7 @@ CREATE TABLE shaderfacts_rules (
 );
 INSERT INTO "shaderfacts_rules" VALUES(1,'wasted.dl','{"/project/wasted.dl": ".decl wasted(write: Instruction, line: number)\n.output wasted\nwasted(write, line) :- dead_write(write, _, _), source_line(write, _, line).\n"}',1);
 CREATE TABLE shaderfacts_settings (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
-INSERT INTO "shaderfacts_settings" VALUES('release','01730c770d19a888e33d66d6f2fa042a34a3e4bae15a0a913d5359c1a3dbc3fb');
+INSERT INTO "shaderfacts_settings" VALUES('release','289da93a6fc26878b4c5613111734ca98a2d5437681bc86939b4635366b4a3d9');
 CREATE TABLE "source_file" ("file" INTEGER, "path" TEXT, "text" TEXT, PRIMARY KEY ("file", "path", "text")) WITHOUT ROWID;
 INSERT INTO "source_file" VALUES(8796093022234,'kept.spvasm','OpCapability Shader
 OpMemoryModel Logical GLSL450
@@ -634,7 +643,8 @@ amounts AS NOT MATERIALIZED (
          WHERE value = step.operand AND component = operand_component AND EXISTS (
             SELECT 1 FROM induction_step AS own WHERE own.value = step.value
                 AND (own.op GLOB 'f*' OR own.op = 'vector_times_scalar'))),
-        (SELECT iif(step.op = 'start' AND scalar = 'uint', bits, bits << (64 - width) >> (64 - width))
+        (SELECT iif(step.op = 'start' AND scalar = 'uint', bits,
+            bits << (64 - width) >> (64 - width))
          FROM constant CROSS JOIN instruction ON instruction = value CROSS JOIN type USING (type)
          WHERE value = step.operand AND component = operand_component AND width > 0),
         coalesce(
@@ -660,10 +670,12 @@ amounts AS NOT MATERIALIZED (
 -- Each step as `previous * factor + addend`.
 links AS NOT MATERIALIZED (
     SELECT value, component, op, previous, previous_component,
+        previous = value AND op != 'start' AS is_update,
         CASE
             WHEN op IN ('ineg', 'fneg') OR op IN ('isub', 'fsub') AND position = 1 THEN -1
             WHEN op IN ('imul', 'fmul', 'vector_times_scalar') THEN amount
-            WHEN op = 'shl' THEN iif(typeof(amount) = 'text', '(1 << ' || amount || ')', 1 << amount)
+            WHEN op = 'shl'
+                THEN iif(typeof(amount) = 'text', '(1 << ' || amount || ')', 1 << amount)
             WHEN op = 'fdiv' THEN iif(typeof(amount) = 'text', '1 / ' || amount, 1 / amount)
             WHEN op != 'fma' THEN 1
         END AS factor,
@@ -672,8 +684,7 @@ links AS NOT MATERIALIZED (
                 iif(amount GLOB '* *', '-(' || amount || ')', '-' || amount), -amount)
             WHEN op IN ('iadd', 'fadd', 'isub', 'fsub', 'start') THEN amount
             WHEN op != 'fma' THEN 0
-        END AS addend,
-        amount
+        END AS addend
     FROM amounts
 ),
 variables AS NOT MATERIALIZED (
@@ -689,14 +700,15 @@ variables AS NOT MATERIALIZED (
         (WITH RECURSIVE walk (value, component, stage, scale, "offset") AS (
             SELECT iif(scale IS NULL, variable.value, basis),
                 iif(scale IS NULL, variable.component, basis_component), 'family',
-                coalesce(iif(scale = CAST(scale AS INTEGER), CAST(scale AS INTEGER), scale), 1),
-                coalesce(iif("offset" = CAST("offset" AS INTEGER), CAST("offset" AS INTEGER), "offset"), 0)
-            FROM (SELECT variable.kind != 'nonlinear' AS linear) LEFT JOIN induction_family AS family
+                coalesce(iif(scale = CAST(scale AS INT), CAST(scale AS INT), scale), 1),
+                coalesce(iif("offset" = CAST("offset" AS INT), CAST("offset" AS INT), "offset"), 0)
+            FROM (SELECT variable.kind != 'nonlinear' AS linear)
+            LEFT JOIN induction_family AS family
                 ON family.value = variable.value AND family.component = variable.component
             WHERE linear
             UNION ALL
             SELECT previous, previous_component,
-                CASE WHEN previous != walk.value THEN 'family' WHEN op = 'start' THEN op ELSE 'step' END,
+                iif(previous != walk.value, 'family', iif(op = 'start', op, 'step')),
                 CASE
                     WHEN scale = 1 THEN factor
                     WHEN factor = 1 THEN scale
@@ -704,23 +716,26 @@ variables AS NOT MATERIALIZED (
                     ELSE scale * factor
                 END,
                 CASE
-                    WHEN addend = 0 THEN iif(previous = walk.value AND op != 'start', 0, "offset")
+                    WHEN addend = 0 THEN iif(is_update, 0, "offset")
                     WHEN 'text' NOT IN (typeof(scale), typeof(addend), typeof("offset"))
-                        THEN scale * addend + iif(previous = walk.value AND op != 'start', 0, "offset")
+                        THEN scale * addend + iif(is_update, 0, "offset")
                     ELSE CASE
                         WHEN scale = 1 THEN addend
                         WHEN addend = 1 THEN scale
                         WHEN 'text' NOT IN (typeof(scale), typeof(addend)) THEN scale * addend
-                        ELSE scale || ' * ' || iif(addend GLOB '[^-]* [+-] *', '(' || addend || ')', addend)
-                    END || iif("offset" = 0 OR previous = walk.value AND op != 'start', '', ' + ' || "offset")
+                        ELSE scale || ' * '
+                            || iif(addend GLOB '[^-]* [+-] *', '(' || addend || ')', addend)
+                    END || iif("offset" = 0 OR is_update, '', ' + ' || "offset")
                 END
-            FROM walk CROSS JOIN links ON links.value = walk.value AND links.component = walk.component
+            FROM walk
+            CROSS JOIN links ON links.value = walk.value AND links.component = walk.component
             WHERE stage = 'family'
         ) SELECT json_group_object(stage, json_array(scale, "offset")) FROM walk WHERE value = basis
         ) AS terms
     FROM modules
     -- CROSS JOIN fixes the order, so that each module's rows are found as one range of the key.
-    CROSS JOIN induction_variable AS variable ON variable.loop BETWEEN modules.id AND modules.last_id
+    CROSS JOIN induction_variable AS variable
+        ON variable.loop BETWEEN modules.id AND modules.last_id
 )
 SELECT
     module,
@@ -731,7 +746,8 @@ SELECT
         (SELECT name FROM name WHERE id = value),
         -- A temporary goes by the variable that it is stored in, unless that is its counter.
         (SELECT name FROM store JOIN name ON id = store.deref
-         WHERE store BETWEEN variables.value AND variables.value + 4 AND store.value = variables.value
+         WHERE store BETWEEN variables.value AND variables.value + 4
+            AND store.value = variables.value
             AND name IS NOT basis_name AND instr(name, basis_name || '.') IS NOT 1)
     )) AS name,
     source_file.path AS file,
@@ -773,7 +789,7 @@ WITH known (id, text, named_by, placed_at) AS (
 SELECT
     known.id AS id,
     input.module AS module,
-    CASE WHEN known.text GLOB '%* = *'
+    CASE WHEN known.text GLOB '%* = *' OR known.text GLOB 'ssa_* = *'
         THEN substr(known.text, 1, instr(known.text, ' = ') - 1) END AS own_id,
     (SELECT name FROM name WHERE id = known.named_by) AS name,
     known.text AS text,
@@ -794,7 +810,8 @@ SELECT
         (SELECT name FROM name WHERE id = implied_value.cell),
         -- A temporary goes by the variable that it is stored in, and a load by what it reads.
         (SELECT name FROM store JOIN name ON id = store.deref
-         WHERE store BETWEEN invariant.value AND invariant.value + 4 AND store.value = invariant.value),
+         WHERE store BETWEEN invariant.value AND invariant.value + 4
+            AND store.value = invariant.value),
         (SELECT name FROM load JOIN name ON id = load.deref WHERE load = invariant.value)
     ) AS name,
     source_file.path AS file,
@@ -813,7 +830,8 @@ LEFT JOIN instruction ON instruction.instruction = invariant.value
 LEFT JOIN implied_value ON implied_value.value = invariant.value
 LEFT JOIN source_line ON source_line.id = coalesce(instruction.instruction, (
     SELECT min(id) FROM source_line
-    WHERE id BETWEEN implied_value.block AND (SELECT last FROM block WHERE block = implied_value.block)
+    WHERE id BETWEEN implied_value.block
+        AND (SELECT last FROM block WHERE block = implied_value.block)
 ))
 LEFT JOIN source_file ON source_file.file = source_line.file;
 CREATE VIEW live_at_peak AS
