@@ -71,6 +71,7 @@ class Context:
         self.function = 0
         self.block = 0
         self.line = 0  # For messages, and for what is made on the way.
+        self._constants: dict[tuple[int, tuple[int, ...]], Instruction] = {}
         self._numbers: dict[int, int] = {}
 
     def listed(self, id_: int, text: str, line: int) -> int:
@@ -117,10 +118,23 @@ class Context:
                 raise BadInput(f"it uses {value.name} where its definition does not reach")
             value.id = self.add_global(value.text, value.line, kind, self.type_of(value))
             if kind == "constant":
-                if len(value.form.bits) != value.components or max(value.form.bits) >> value.width:
-                    raise BadInput(f"the constant {value.name} does not have the size that it says")
-                self.add_literal(value.id, value.form.bits, value.width, value.scalar != "int")
+                self._add_constant(value)
         return value.id
+
+    def _add_constant(self, value: Instruction) -> None:
+        bits, width = value.form.bits, value.width
+        if len(bits) != value.components or max(bits) >> width:
+            raise BadInput(f"the constant {value.name} does not have the size that it says")
+        may_be_float = value.scalar != "int"
+        self.add_literal(value.id, bits, width, may_be_float)
+        # NIR repeats a constant where SPIR-V has one. As copies, a phi of them is still constant.
+        first = self._constants.setdefault((width, bits), value)
+        if first is not value:
+            rows = [(value.id, at, first.id, at) for at in range(len(bits))]
+            self.facts["takes_component"] += rows
+            if may_be_float and first.scalar == "int":
+                first.scalar = "mixed"
+                self._add_floats(first.id, bits, width)
 
     def values(self, instruction: Instruction) -> list[int]:
         return [source.id or self.value(source) for source in instruction.sources]
@@ -136,12 +150,14 @@ class Context:
     def add_literal(self, id_: int, values: Sequence[int], width: int, may_be_float: bool) -> None:
         for component, bits in enumerate(values):
             self.facts["literal"].append((id_, component, bits - (bits >> 63 << 64)))
-            if may_be_float and width in _FLOAT_FORMATS:
-                (number,) = struct.unpack(
-                    _FLOAT_FORMATS[width], bits.to_bytes(width // 8, "little")
-                )
-                if math.isfinite(number):
-                    self.facts["float_literal"].append((id_, component, number))
+        if may_be_float:
+            self._add_floats(id_, values, width)
+
+    def _add_floats(self, id_: int, values: Sequence[int], width: int) -> None:
+        for component, bits in enumerate(values if width in _FLOAT_FORMATS else ()):
+            (number,) = struct.unpack(_FLOAT_FORMATS[width], bits.to_bytes(width // 8, "little"))
+            if math.isfinite(number):
+                self.facts["float_literal"].append((id_, component, number))
 
     def mark(self, id_: int, mark: str) -> None:
         self.facts["marked"].append((id_, mark))

@@ -43,6 +43,19 @@ LOOPS = {
         }}""",
         (2, 2),
     ),
+    "starts_at_a_constant_that_is_repeated": (
+        f"""if %912 {{
+        32 %5 = load_const (0x00000002)
+        }} else {{
+        32 %6 = load_const (0x00000002)
+        }}
+        32 %7 = phi b1: %5, b2: %6
+        loop {{
+        32 %1 = phi b3: %7, b7: %2 {TOP_TEST}
+        32 %2 = iadd %1, %901
+        }}""",
+        (6, 6),
+    ),
     "may_terminate": (
         f"""loop {{
         32 %1 = phi b0: %900, b4: %2 {TOP_TEST}
