@@ -30,13 +30,15 @@ def blame(bench, subject, options, fault):
     return replace(options, passes=passes)
 
 
-def shrink(bench, subject, options, fault):
+def shrink(bench, subject, options, fault, most_cuts=1000):
     """Leave out statements while the fault stays: later ones first, as they use the earlier."""
     shader, without = subject.shader, set()
 
     def thin(code):
         nonlocal subject, fault
         for part in reversed(code.nested()):
+            if len(without) == most_cuts:
+                return
             try:
                 smaller = bench.prepare(shader, without | {part}) if part.optional else None
             except Unusable:

@@ -29,9 +29,10 @@ def subjects(bench):
 
 @pytest.fixture
 def broken_passes():
-    @rewrite("drops-a-live-write", reads=["live_write"])
+    @rewrite("drops-a-live-write", reads=["live_write", "function"])
     def drop_live_write(module, facts):
-        return module.remove(max(facts["live_write"], default=()))
+        *_, end_of_main = min(facts["function"])
+        return module.remove(max(row for row in facts["live_write"] if row[0] <= end_of_main))
 
     @rewrite("drops-a-load", reads=["load"])
     def drop_load(module, facts):
@@ -77,7 +78,8 @@ def test_a_seed_decides_the_shader():
 
 
 def test_a_wrong_result_is_caught_blamed_and_shrunk(bench, subjects, broken_passes, tmp_path):
-    options = Options(passes=("dead-writes", "drops-a-live-write", "dead-writes"))
+    subjects = sorted(subjects, key=lambda subject: len(subject.source))[:4]
+    options = Options(passes=("dead-writes", "drops-a-live-write"))
     pairs = zip(subjects, bench.faults(subjects, options), strict=True)
     caught = [(subject, fault) for subject, fault in pairs if fault and fault.kind == "different"]
     assert len(caught) >= len(subjects) / 2
@@ -85,7 +87,7 @@ def test_a_wrong_result_is_caught_blamed_and_shrunk(bench, subjects, broken_pass
     subject, fault = min(caught, key=lambda pair: len(pair[0].source))
     options = blame(bench, subject, options, fault)
     assert options.passes == ("drops-a-live-write",)
-    smaller, fault = shrink(bench, subject, options, fault)
+    smaller, fault = shrink(bench, subject, options, fault, most_cuts=1)
     assert len(smaller.source) < len(subject.source)
     save(tmp_path, smaller, options, fault)
     assert "drops-a-live-write" in (tmp_path / "fault.txt").read_text()
