@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ..analyses.explain.stored import Stored
 
 _FILE_AND_LINE = re.compile(r"(.+?):(\d{1,18})(?::\d+)?:?", re.DOTALL)
-_ATOM = re.compile(r"[\w.?]+\s*\(.*", re.DOTALL)
+_ATOM = re.compile(r"\w+|[\w.?]+\s*\(.*", re.DOTALL)
 
 
 class Format(StrEnum):

@@ -34,9 +34,11 @@ def explain_query(
     stored: Stored, text: str, module: int | None, depth: int | None, rules: Iterable[Path] = ()
 ) -> Answer:
     with closing(RuleSets(stored, rules)) as rule_sets:
-        home = rule_sets.home_of(text.partition("(")[0].strip())
-        query = parse_query(home.program, text)
-        relation = home.program.relations[query.relation]
+        name, has_arguments, _ = map(str.strip, text.partition("("))
+        home = rule_sets.home_of(name)
+        relation = home.program.relations[name]
+        any_row = Query(name, (None,) * len(relation.columns))
+        query = parse_query(home.program, text) if has_arguments else any_row
         named = _named_module(stored, relation, query.pattern, module)
         kept = _kept_rows(stored, rule_sets, home, relation, query.pattern)
         some = stored.first_modules(2)
@@ -56,8 +58,8 @@ def explain_query(
         builder, levels = StepBuilder(rule_sets, module), depth or float("inf")
         roots = [builder.proof(home, prover, query.relation, r, levels) for r in rows[:MOST_PROOFS]]
         roots = roots or [builder.absence(home, prover, query, levels)]
-        name = stored.module_name(module) if module else None
-        return Answer(name, bool(module and not named and len(some) > 1), len(rows), roots)
+        where = stored.module_name(module) if module else None
+        return Answer(where, bool(module and not named and len(some) > 1), len(rows), roots)
 
 
 def _named_module(

@@ -67,9 +67,11 @@ def _why_live(causes: Causes, write: int) -> Reason:
             # One barrier or discard stands for those after it.
             if kind == "read" or not alike:
                 alike.append(reader)
-    phrases, cited = [], []
+    phrases, cited, is_whole = [], [], len(readers) <= MOST_CAUSES
     for (words, call), alike in list(readers.items())[:MOST_CAUSES]:
-        nearest = list({causes.source.line(id_): id_ for id_ in alike}.values())[:MOST_CAUSES]
+        by_line = {causes.source.line(id_): id_ for id_ in alike}
+        nearest = list(by_line.values())[:MOST_CAUSES]
+        is_whole &= len(by_line) == len(nearest)
         through = f" (through {causes.the(call)})" if call else ""
         phrases.append(words + causes.at(*nearest) + through)
         cited += [*nearest, call] if call else nearest
@@ -81,7 +83,7 @@ def _why_live(causes: Causes, write: int) -> Reason:
         phrases.append("code outside the module")
     if not phrases:
         return "the rules cannot prove that nothing reads it", ()
-    others = ", among others" if len(readers) > MOST_CAUSES else ""
+    others = "" if is_whole else ", among others"
     return f"{listed(phrases, 'or')} may read it{others}", tuple(cited)
 
 

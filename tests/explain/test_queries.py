@@ -144,6 +144,7 @@ def test_a_fact_that_does_not_hold_names_what_stops_each_rule(explain):
 
 def test_an_empty_relation_names_the_condition_that_emptied_it(explain):
     text = explain("flagged(_)").out
+    assert explain("flagged").out == text
     assert "own.dl:3: It stands in the first lines." in text
     assert text.rstrip().endswith("line < 3  with line = 4  [fails]")
 
