@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from ...datalog import Relation, parse_query
+from ...datalog import Query, Relation, parse_query
 from ...datalog.functors import DECODE, ENCODE, convert_rows
 from ...datalog.plan import quote
 from ...datalog.schema import Row
@@ -65,10 +65,14 @@ def explain_query(
 def _named_module(
     stored: Stored, relation: Relation, pattern: Row, given: int | None
 ) -> int | None:
+    # A user's type may hold small numbers that are no ids.
+    least = 1 if relation.name in stored.tables else module_id(1)
     for column, value in zip(relation.columns, pattern, strict=True):
-        is_id = column.type != column.primitive and isinstance(value, int) and value >= module_id(1)
+        is_id = column.type != column.primitive and isinstance(value, int) and value >= least
         if is_id and not stored.module_name(module_of(value)):
-            raise ShaderfactsError(f"{value} is not an id of any module in the database")
+            raise ShaderfactsError(
+                f"{value} is not an id of any module; take ids from a view, such as `instructions`"
+            )
     named = _module_in(stored, pattern)
     if named and given and named != given:
         raise ShaderfactsError(f"the query's ids are those of {stored.module_name(named)}")
