@@ -92,7 +92,7 @@ def _of_fact(
     from ..analyses.explain.queries import explain_query
 
     answer = explain_query(stored, query, module, depth, rules)
-    labels = Labels(stored, with_ids=ids, with_modules=answer.module is None)
+    labels = Labels(stored, ids)
     if format_ == Format.json:
         return _json(answer_json(answer, labels))
     return answer_lines(answer, labels)

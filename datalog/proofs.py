@@ -42,7 +42,8 @@ class Condition:
     location: Location
     #: The known values of the variables in `text`.
     values: dict[str, Value]
-    #: For an atom or a negation, the rows that it asks for.
+    #: For an atom or a negation, the rows that it asks for. Where an atom, `min` or `max` fails,
+    #: the broadest such query that has no rows.
     query: Query | None = None
     #: For an atom that holds, the proof of its row; for a negation that fails, of a row in its way.
     proof: Proof | None = field(default=None, repr=False)

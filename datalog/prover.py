@@ -39,7 +39,6 @@ from .syntax import (
     Negation,
     Node,
     Rule,
-    Variable,
     atoms,
     free_variables,
     variables,
@@ -124,16 +123,6 @@ class Prover:
         rules = self._program.rules[query.relation] if self._has_rules(query.relation) else []
         attempts = (self._attempt(rule, pattern, depth) for rule in rules)
         return Absence(query, [attempt for attempt in attempts if attempt])
-
-    def variable_types(self, rule: Rule) -> dict[str, str]:
-        """The declared type of the first column in which each variable stands."""
-        types: dict[str, str] = {}
-        for atom in atoms([*rule.body, rule.head]):
-            columns = self._program.relations[atom.relation].columns
-            for term, column in zip(atom.arguments, columns, strict=True):
-                if isinstance(term, Variable):
-                    types.setdefault(written_name(term.name), column.type)
-        return types
 
     def _has_rules(self, relation: str) -> bool:
         return relation in self._derived or relation not in self._plan.inputs
@@ -250,18 +239,17 @@ class Prover:
         return root
 
     def _witnesses(self, rule: Rule, part: _Part, match: Bindings) -> Iterator[Query]:
-        sides = (s for c in part.flat if isinstance(c, Comparison) for s in (c.left, c.right))
-        for fold in sides:
-            if isinstance(fold, Aggregate) and fold.target and fold.function in ("min", "max"):
-                searches = self._order(rule, [_Part(part.written, fold.body)], match) or []
-                found = [
-                    (decoded(fold.target, value), each)
-                    for each in self._matches(searches, match)
-                    if (value := self._matcher.value(fold.target, each)) is not None
-                ]
-                if found:
-                    _, best = (min if fold.function == "min" else max)(found, key=itemgetter(0))
-                    yield from (query_of(a, best) for a in fold.body if isinstance(a, Atom))
+        for fold in _extremes(part):
+            assert fold.target
+            searches = self._order(rule, [_Part(part.written, fold.body)], match) or []
+            found = [
+                (decoded(fold.target, value), each)
+                for each in self._matches(searches, match)
+                if (value := self._matcher.value(fold.target, each)) is not None
+            ]
+            if found:
+                _, best = (min if fold.function == "min" else max)(found, key=itemgetter(0))
+                yield from (query_of(atom, best) for atom in fold.body if isinstance(atom, Atom))
 
     def _derivation(self, relation: str, row: Row, before: float) -> tuple[Rule, Bindings]:
         self._matcher.before = before
@@ -294,10 +282,22 @@ class Prover:
                 for condition in conditions:
                     self._attach_proof(condition, "atom", depth)
                 self._attach_proof(failed, "negation", depth)
+                failed.query = self._widest_gap(part, known, match) or failed.query
                 return Attempt(rule, conditions, failed)
             held.append(part)
             waiting.remove(part)
             match = further
+        return None
+
+    def _widest_gap(self, part: _Part, known: Bindings, match: Bindings) -> Query | None:
+        """The broadest query with no rows that makes an atom, or a `min` or `max`, fail."""
+        needed = [part.flat[-1]] + [literal for fold in _extremes(part) for literal in fold.body]
+        for bindings in (known, match):
+            for atom in needed:
+                if isinstance(atom, Atom) and atom.relation in self._plan.tables:
+                    query = query_of(atom, bindings)
+                    if not self._find(query.relation, self._stored(query)):
+                        return query
         return None
 
     def _next_decidable(
@@ -344,6 +344,13 @@ class _EarlierMatcher(Matcher):
 
 def _needs_arguments(relation: str) -> RuleError:
     return RuleError(f"`{relation}` is inline, so a query must give its arguments")
+
+
+def _extremes(part: _Part) -> list[Aggregate]:
+    sides = (
+        s for each in part.flat if isinstance(each, Comparison) for s in (each.left, each.right)
+    )
+    return [s for s in sides if isinstance(s, Aggregate) and s.function in ("min", "max")]
 
 
 def _flat(parts: Iterable[_Part]) -> Body:

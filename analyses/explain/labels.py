@@ -1,48 +1,58 @@
 """Writes rows and values with the shader's names and lines in place of ids."""
 
+from collections.abc import Iterable
+
 from ...datalog.printer import show_value
-from ...datalog.schema import Primitive, Relation, Row, Value
+from ...datalog.schema import Relation, Row, Value
 from ...ir_export.facts import FIRST_LOCAL_ID, LOCAL_BITS
+from .. import library
 from .stored import Stored, module_of
 
 # A place whose indices are told apart has the id of its deref, plus this.
 _EXACT = 1 << LOCAL_BITS
 
 
+def amounts(relation: Relation) -> list[bool]:
+    """Which columns are known to hold no ids. A user may keep ids in any `number`."""
+    file = relation.location.file
+    is_ours = file.startswith(("<library>", str(library.RULES.parent)))
+    return [is_ours and c.type == c.primitive and c.name != "key" for c in relation.columns]
+
+
 class Labels:
     """With `with_ids`, a label also has its id, for use in another query."""
 
-    def __init__(self, stored: Stored, with_ids: bool = False, with_modules: bool = False) -> None:
+    def __init__(self, stored: Stored, with_ids: bool) -> None:
         self._stored = stored
         self._with_ids = with_ids
-        self._with_modules = with_modules
 
     def atom(self, relation: Relation, arguments: Row) -> str:
         shown = (
-            "_" if value is None else self.value(value, column.primitive)
-            for column, value in zip(relation.columns, arguments, strict=True)
+            "_" if value is None else self.value(value, is_amount)
+            for value, is_amount in zip(arguments, amounts(relation), strict=True)
         )
         return f"{relation.name}({', '.join(shown)})"
 
-    def value(self, value: Value, primitive: Primitive | None = None) -> str:
-        if label := self.label(value):
-            return f"<{value}: {label}>" if self._with_ids else f"<{label}>"
-        plain: Primitive = "symbol" if isinstance(value, str) else "number"
-        return show_value(value, primitive or ("float" if isinstance(value, float) else plain))
+    def value(self, value: Value, is_amount: bool) -> str:
+        if isinstance(value, int):
+            label = None if is_amount else self._label(value)
+            return f"<{f'{value}: ' * self._with_ids}{label}>" if label else str(value)
+        return show_value(value, "symbol") if isinstance(value, str) else repr(value)
 
-    def label(self, value: Value | None) -> str | None:
-        """None for what is no id. Its type cannot tell, since users keep ids in `number`s."""
-        if not isinstance(value, int) or not (module := module_of(abs(value))):
+    def modules(self, values: Iterable[Value | None]) -> list[str]:
+        """The names of those that the ids among `values` belong to."""
+        names = (self._module_name(value) for value in values if isinstance(value, int))
+        return list(dict.fromkeys(filter(None, names)))
+
+    def _module_name(self, value: int) -> str | None:
+        """Keys in the aliasing rules are ids with either sign."""
+        return self._stored.module_name(module_of(abs(value))) if abs(value) < 1 << 63 else None
+
+    def _label(self, value: int) -> str | None:
+        if not (name := self._module_name(value)):
             return None
-        if (
-            value >= 1 << 63
-            or value <= -(1 << 63)
-            or not (name := self._stored.module_name(module))
-        ):
-            return None
-        label = f"module {name}" if abs(value) == module else self._within_module(abs(value))
-        if label and self._with_modules and abs(value) != module:
-            label += f", in {name}"
+        id_ = abs(value)
+        label = f"module {name}" if id_ == module_of(id_) else self._within_module(id_)
         return f"-{label}" if label and value < 0 else label
 
     def _within_module(self, id_: int) -> str | None:

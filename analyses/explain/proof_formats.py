@@ -18,7 +18,7 @@ def answer_lines(answer: Answer, labels: Labels) -> Iterator[str]:
     for number, root in enumerate(answer.roots):
         if number:
             yield ""
-        yield from _tree(root, labels, shown)
+        yield from _tree(root, labels, shown, answer.module is None)
     if (rest := answer.rows - len(answer.roots)) > 0:
         yield ""
         yield f"{rest:,} more {'row matches' if rest == 1 else 'rows match'}."
@@ -27,15 +27,20 @@ def answer_lines(answer: Answer, labels: Labels) -> Iterator[str]:
         yield "Steps that end in `...` go deeper: raise --depth, or give --depth 0 for all."
 
 
-def _tree(root: Step, labels: Labels, shown: set[Step]) -> Iterator[str]:
+def _tree(root: Step, labels: Labels, shown: set[Step], name_modules: bool) -> Iterator[str]:
     stack = [(root, "", "")]
+    modules: list[str] = []
     while stack:
         step, lead, indent = stack.pop()
+        heading = _heading(step, labels)
+        if name_modules and (own := labels.modules(step.arguments)) and own != modules:
+            modules = own
+            heading += f"  [in {', '.join(own)}]"
         if step in shown and step.premises:
-            yield f"{lead}{_heading(step, labels)}  [see above]"
+            yield f"{lead}{heading}  [see above]"
             continue
         shown.add(step)
-        yield f"{lead}{_heading(step, labels)}{' ...' if step.is_cut else ''}"
+        yield f"{lead}{heading}{' ...' if step.is_cut else ''}"
         if step.kind == "derived" and step.place:
             yield f"{indent}{'|' if step.premises else ' '}  {_citation(step)}"
         for position, premise in enumerate(reversed(step.premises)):
@@ -58,7 +63,10 @@ def _heading(step: Step, labels: Labels) -> str:
         return f"rule at {step.place}" + (f": {step.comment}" if step.comment else "")
     text = _statement(step, labels)
     if not step.relation and step.values:
-        values = (f"{name} = {labels.value(value)}" for name, value in step.values.items())
+        values = (
+            f"{name} = {labels.value(value, name in step.amounts)}"
+            for name, value in step.values.items()
+        )
         text += f"  with {', '.join(values)}"
     if step.kind == "absent":
         is_exact = None not in step.arguments

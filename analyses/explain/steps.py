@@ -8,6 +8,8 @@ from typing import Literal
 
 from ...datalog import Condition, Proof, Prover, Query, Relation, Rule
 from ...datalog.schema import Row, Value
+from ...datalog.syntax import Variable, atoms, written_name
+from .labels import amounts
 from .rule_sets import RuleSet, RuleSets
 from .stored import module_of
 
@@ -26,6 +28,8 @@ class Step:
     #: A condition or a rule, as written.
     text: str = ""
     values: dict[str, Value] = field(default_factory=dict)
+    #: Those of `values` that are known to be no ids.
+    amounts: frozenset[str] = frozenset()
     comment: str = ""
     #: The file and line of the rule.
     place: str = ""
@@ -62,8 +66,8 @@ class StepBuilder:
                 attempt = Step("rule", False, text=rule.text)
                 _cite(attempt, rules, rule)
                 # What holds is named and not proved: it is not what the question is about.
-                attempt.premises = [_condition(rules, condition, True) for condition in held]
-                attempt.premises.append(self._failure(rules, prover, failed, depth - 1))
+                attempt.premises = [_condition(rules, rule, condition, True) for condition in held]
+                attempt.premises.append(self._failure(rules, prover, rule, failed, depth - 1))
                 step.premises.append(attempt)
         return root
 
@@ -85,17 +89,21 @@ class StepBuilder:
             self._waiting.append((step, maker, prover, query, depth))
         return step
 
-    def _failure(self, rules: RuleSet, prover: Prover, failed: Condition, depth: float) -> Step:
+    def _failure(
+        self, rules: RuleSet, prover: Prover, rule: Rule, failed: Condition, depth: float
+    ) -> Step:
         if failed.kind == "atom" and failed.query:
             return self._absent(rules, prover, failed.query, depth)
-        step = _condition(rules, failed, False)
+        step = _condition(rules, rule, failed, False)
+        if failed.kind == "aggregate" and failed.query:
+            step.premises = [self._absent(rules, prover, failed.query, depth)]
         if obstacle := failed.proof:
             step.premises = [self.proof(rules, prover, obstacle.relation, obstacle.row, depth)]
         return step
 
     def _convert(self, rules: RuleSet, root: Proof, depth: float) -> Step:
         steps: dict[Proof, Step] = {}
-        queue: deque[tuple[Proof, float]] = deque()
+        queue: deque[tuple[Proof, Rule, float]] = deque()
 
         def step_of(proof: Proof, depth: float) -> Step:
             if proof not in steps:
@@ -103,17 +111,17 @@ class StepBuilder:
                     steps[proof] = self._given(rules, proof, depth)
                 else:
                     steps[proof] = _derived(rules, proof, proof.rule)
-                    queue.append((proof, depth))
+                    queue.append((proof, proof.rule, depth))
             return steps[proof]
 
         first = step_of(root, depth)
         while queue:
-            proof, depth = queue.popleft()
+            proof, rule, depth = queue.popleft()
             for premise in proof.premises:
                 if premise.proof:
                     step = step_of(premise.proof, depth - 1)
                 else:
-                    step = _condition(rules, premise, True)
+                    step = _condition(rules, rule, premise, True)
                     step.premises = [step_of(each, depth - 1) for each in premise.witnesses]
                 steps[proof].premises.append(step)
         return first
@@ -155,10 +163,18 @@ def _derived(rules: RuleSet, proof: Proof, rule: Rule) -> Step:
     return step
 
 
-def _condition(rules: RuleSet, condition: Condition, holds: bool) -> Step:
+def _condition(rules: RuleSet, rule: Rule, condition: Condition, holds: bool) -> Step:
     kind: Kind = "given" if condition.kind == "atom" else condition.kind
     step = Step(kind, holds, text=condition.text, values=condition.values)
-    if query := condition.query:
+    step.amounts = frozenset(
+        written_name(term.name)
+        for atom in atoms([rule.head, *rule.body])
+        for term, is_amount in zip(
+            atom.arguments, amounts(rules.program.relations[atom.relation]), strict=True
+        )
+        if is_amount and isinstance(term, Variable)
+    )
+    if kind != "aggregate" and (query := condition.query):
         step.relation, step.arguments = rules.program.relations[query.relation], query.pattern
         if kind == "given" and not step.relation.is_input:
             step.kind = "derived"

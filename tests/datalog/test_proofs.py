@@ -86,11 +86,23 @@ def test_why_a_relation_is_empty():
     assert (attempt.failed.text, attempt.failed.values) == ("size > 0", {"size": 0})
 
 
+def test_the_failure_is_the_broadest_query_with_no_rows():
+    text = (
+        RULES
+        + """.decl far, odd(a: Node)
+    far(b) :- reached(a), b = max c : { edge(c, a), closed(a) }.
+    odd(a) :- reached(a), edge(a, 7)."""
+    )
+    program = load_program([], texts={"t.dl": text})
+    prover = Prover(program, compile_plan(program, ["far", "odd"]), FACTS)
+    assert prover.why_not(Query("odd", (None,))).attempts[0].failed.query == ("edge", (None, 7))
+    assert prover.why_not(Query("far", (None,))).attempts[0].failed.query == ("closed", (0,))
+
+
 def test_queries():
     prover = prover_for(FACTS)
     assert sorted(prover.rows(parse_query(PROGRAM, "edge(1, _)"))) == [(1, 0), (1, 2)]
     assert prover.rows(Query("forward", (1, 2))) == [(1, 2)]
-    assert prover.variable_types(PROGRAM.rules["fan"][0])["a"] == "Node"
     for text, message in {
         "fam(1, _)": "did you mean `fan`",
         'fan("a", _)': "takes a number",

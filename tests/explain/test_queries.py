@@ -159,7 +159,7 @@ def test_a_users_proof_goes_on_into_the_library_after_the_file_is_gone(explain):
 
 def test_a_rule_that_counts_across_modules_is_proved_on_all(explain):
     text = explain(f"wasted({second_dead_write()}, _)").out
-    assert text.startswith("wasted(<store to data[0], line 4, in shaders/001.spv>, 3)\n")
+    assert text.startswith("wasted(<store to data[0], line 4>, 3)  [in shaders/001.spv]\n")
 
 
 def test_dense_private_and_unstored_relations(explain):
