@@ -1,0 +1,50 @@
+"""Known answers for forward-loads and dead-writes."""
+
+import pytest
+from rewriter.rewriting import glsl, optimised
+
+SHARED = "shared int s[8]; layout(binding = 4) coherent buffer C { int n; } c;"
+
+
+@pytest.mark.parametrize(
+    ("body", "loads"),
+    [
+        ("a.n = 1; r.n = a.n;", 0),
+        ("s[2] = 1; s[3] = 2; r.n = s[2];", 0),
+        ("r.n = a.n; r.k[0] = a.n;", 1),
+        ("r.v = a.v; r.x = a.v.y;", 1),
+        ("a.n = 1; if (gl_LocalInvocationIndex > 0) r.n = a.n;", 1),
+        ("a.n = 1; r.n = 2; r.k[0] = a.n;", 0),
+        ("if (gl_LocalInvocationIndex > 0) a.n = 1; else a.n = 2; r.n = a.n;", 1),
+        ("a.k[gl_LocalInvocationIndex] = 1; r.n = a.k[gl_LocalInvocationIndex];", 1),
+        # Something may have changed it.
+        ("a.n = 1; b.n = 2; r.n = a.n;", 1),
+        ("a.k[0] = 1; a.k[gl_LocalInvocationIndex] = 2; r.n = a.k[0];", 2),
+        ("if (gl_LocalInvocationIndex > 0) a.n = 1; r.n = a.n;", 2),
+        ("s[2] = 1; barrier(); r.n = s[2];", 1),
+        ("a.n = 1; atomicAdd(a.n, 1); r.n = a.n;", 1),
+        ("c.n = 1; r.n = c.n; r.k[0] = c.n;", 2),
+        ("a.n = 1; do { r.n = a.n; } while (atomicAdd(b.n, 1) > 0);", 1),
+    ],
+)
+def test_loads_are_forwarded_where_nothing_comes_between(body, loads):
+    assert optimised(glsl(body, SHARED), "forward-loads").count("Load") == loads
+
+
+def test_a_helper_invocation_does_not_see_its_own_buffer_store():
+    before = "layout(location = 0) out float colour;"
+    code = optimised(glsl("a.x = 1.0; colour = dFdx(a.x);", before, "frag"))
+    assert code.count("Load") == 1
+
+
+def test_an_output_is_forwarded_and_its_first_store_then_dies():
+    before = "layout(location = 0) out float colour;"
+    code = optimised(glsl("colour = u.x; colour += u.y;", before, "frag"))
+    assert (code.count("Load"), code.count("Store")) == (2, 1)
+
+
+def test_dead_writes_alone_removes_nothing_else():
+    data = glsl("a.n = 1; if (u.n > 0) a.n = 2; else a.n = 3;")
+    before, after = optimised(data, ""), optimised(data, "dead-writes")
+    assert after.stored_words() == [2, 3]
+    assert len(after.ops) == len(before.ops) - 1
