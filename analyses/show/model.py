@@ -14,19 +14,18 @@ from .listing import Listing
 #: The relations that it reads, and a database does not store.
 ON_DEMAND = ("pressure_at",)
 
-# Graphviz cannot be interrupted, so it runs in a worker. The page is of use without a graph.
-_LAYOUT_LIMITS = Resources(jobs=1, seconds=30)
 _MOST_BLOCKS = 10_000
 _BLOCK_WEIGHT = 1000
 
 
-def build_model(db: Connection, observer: Observer) -> dict[str, Any]:
+def build_model(db: Connection, resources: Resources, observer: Observer) -> dict[str, Any]:
     listing = Listing(db)
     add_findings(db, listing)
     pressure = dict(db.execute("SELECT point, components FROM pressure_at"))
     by_row = {listing.at[point]: size for point, size in pressure.items() if point in listing.at}
     functions = [_function(db, listing, function, by_row) for function in listing.functions]
-    _add_layouts(functions, [_graph(db, listing, id_) for id_ in listing.functions], observer)
+    graphs = [_graph(db, listing, function) for function in listing.functions]
+    _add_layouts(functions, graphs, resources, observer)
     entries = db.execute("SELECT function FROM entry_point ORDER BY function")
     return {
         "files": listing.files,
@@ -87,12 +86,15 @@ def _graph(db: Connection, listing: Listing, function: int) -> Graph:
     )
 
 
-def _add_layouts(functions: list[dict[str, Any]], graphs: list[Graph], observer: Observer) -> None:
+def _add_layouts(
+    functions: list[dict[str, Any]], graphs: list[Graph], resources: Resources, observer: Observer
+) -> None:
+    """Graphviz cannot be interrupted, so it runs in a worker. A page is of use without a graph."""
     items = []
     for function, graph in zip(functions, graphs, strict=True):
         size = len(graph.blocks)
         items.append(Item(function, graph if size <= _MOST_BLOCKS else None, size * _BLOCK_WEIGHT))
-    with closing(Pool(_LAYOUT_LIMITS, 0, observer)) as pool:
+    with closing(Pool(resources, 0, observer)) as pool:
         for batch in pool.map(lay_out_all, items):
             for function, layout in batch:
                 if layout is None or isinstance(layout, Stopped):

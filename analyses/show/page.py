@@ -45,7 +45,7 @@ def write_page(
         with closing(open_for_reading(path)) as db:
             about = _keep_only(db, printable(file), printable(shader))
             with on_demand(db, ON_DEMAND, Settings(Observer())):
-                model = about | build_model(db, observer)
+                model = about | build_model(db, resources, observer)
     try:
         write_atomically(out, _render(printable(os.path.basename(shader)), model).encode())
     except OSError as error:

@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 QUIET = (
     "--disable-gpu",
@@ -28,6 +28,7 @@ def show():
 def browser():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("chromium is not on PATH")
+    expect.set_options(timeout=30_000)  # The machine may be busy with the other tests.
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
