@@ -1,11 +1,14 @@
 """Shaders whose comments say what holds of their loops, in variables and in SSA form alike."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 from loop_forms import FORMS, in_both_forms, rows
 from shader_tools import CASES
+
+import shaderfacts
 
 OWN = {file.name: file.read_text() for file in Path(__file__).with_name("cases").iterdir()}
 SHARED = {file.name: file.read_text() for file in CASES.iterdir() if file.suffix != ".spvasm"}
@@ -143,3 +146,18 @@ def test_copies(db):
         found[line] = [f"{variables[v]} {at}" for v, at in sources if v in variables]
         wanted[line] = [label[1]] if label[1] else []
     assert found == wanted
+
+
+@pytest.mark.skipif(not shutil.which("souffle"), reason="souffle is not on PATH")
+def test_souffle_derives_the_same(tmp_path):
+    files = sorted(Path(__file__).with_name("cases").iterdir())
+    tables = ["trip_count", "max_trip_count", "terminator", "invariant", "hoistable"]
+    tables += ["induction_variable", "induction_step", "induction_family"]
+
+    def derived(engine):
+        path, one_process = tmp_path / f"{engine}.db", shaderfacts.Resources(jobs=1)
+        shaderfacts.analyze(files, path, engine=engine, resources=one_process)
+        db = shaderfacts.open_database(path)
+        return {table: set(db.execute(f"SELECT * FROM {table}")) for table in tables}
+
+    assert derived("souffle") == derived("sqlite")
