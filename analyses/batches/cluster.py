@@ -95,5 +95,6 @@ def _keep_a_while(settings: bytes, process: WorkerProcess) -> None:
             process.close()
 
     timer = Timer(_IDLE_SECONDS, retire)
+    timer.daemon = True
     _idle[timer] = settings, process
     timer.start()

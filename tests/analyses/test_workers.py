@@ -58,7 +58,7 @@ def test_a_module_past_a_limit_fails_alone_and_is_tried_again_under_another():
 
 def test_a_compiler_that_hangs_is_ended_with_its_worker(monkeypatch, tmp_path):
     write(Path("in/a.comp"), SOURCE)
-    write(Path("in/b.spv"), spirv())
+    analyze(write(Path("in/b.spv"), spirv()), "a.db")  # So that a busy machine cannot fail it.
     script = f"#!/bin/sh\necho $$ > '{tmp_path}/pid'\nexec sleep 100\n"
     write(tmp_path / "bin/glslangValidator", script).chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)

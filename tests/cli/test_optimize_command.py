@@ -46,7 +46,8 @@ def test_in_place_keeps_links_and_permissions(cli):
 
 def test_a_failure_leaves_an_earlier_output(cli):
     write(Path("out.spv"), spirv())
-    assert cli("optimize", write(Path("a.spv"), spirv()[:-4]), "-o", "out.spv").status == 1
+    write(Path("a.spv"), spirv()[:-4])
+    assert cli("optimize", "a.spv", "-o", "out.spv", *ONE_PASS).status == 1
     assert Path("out.spv").read_bytes() == spirv()
 
 
