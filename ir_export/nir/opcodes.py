@@ -25,9 +25,9 @@ def words(text: str) -> re.Pattern[str]:
 _RENAMED = dict(
     pair.split(":")
     for pair in """
-    idiv:sdiv imod:smod irem:srem ishl:shl ishr:sshr imin:smin imax:smax ffma:fma
+    idiv:sdiv imod:smod irem:srem ishl:shl ishr:sshr imin:smin imax:smax ffma:fma ffma_weak:fma
     ilt:slt ige:sge fneo:fne i2i:sconvert u2u:uconvert b2i:uconvert i2f:s2f f2i:f2s f2f:fconvert
-    bcsel:select b8csel:select b16csel:select b32csel:select
+    isign:ssign bcsel:select b8csel:select b16csel:select b32csel:select
     """.split()  # noqa: SIM905
 )
 _KEPT = words("""
@@ -37,7 +37,7 @@ _KEPT = words("""
 # The rules give these names a meaning, which an opcode of NIR that has one of them may not share.
 _RESERVED = words("""
     load store copy_memory deref copy extract insert construct shuffle select bitcast and or not
-    [su](div|mod|rem|min|max|convert|lt|le|gt|ge|2f|shr) shl f2[su] fconvert fma phi call branch
+    [su](div|mod|rem|min|max|convert|lt|le|gt|ge|2f|shr|sign|clamp) shl f2[su] fconvert fma phi call branch
     i(add|sub|mul|neg|and|or|xor|not|abs|eq|ne) f(add|sub|mul|div|neg) f(eq|ne|lt|le|gt|ge)u?
 """)
 _COMPARISONS = r"[iu](?:lt|ge)|ieq|ine|f(?:lt|ge|eq)u?|fne[uo]"
