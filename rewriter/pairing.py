@@ -6,13 +6,13 @@ not follow components never sees it overwritten.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
 VEC4_WORDS = 4
 # Bounds the work for one pairing, when hundreds of variables are live at once.
-_MOST_COMPARED = 24
+_MOST_COMPARED = 64
 
 
 @dataclass(eq=False)
@@ -92,13 +92,6 @@ def _best_pair(groups: Iterable[Group], profile: Profile) -> tuple[Group, Group]
     point = peak & -peak
     near = profile.levels[-2] if len(profile.levels) > 1 else peak
 
-    def pairs_of(group: Group) -> list[tuple[Group, Group]]:
-        return [
-            (group, other)
-            for other in group.savings
-            if other.taken & point and not profile.gaps(group, other) & peak
-        ]
-
     def merit(pair: tuple[Group, Group]) -> tuple[int, ...]:
         first, second = pair
         freed = first.taken & second.taken
@@ -106,9 +99,14 @@ def _best_pair(groups: Iterable[Group], profile: Profile) -> tuple[Group, Group]
         close = (freed & near).bit_count() - (profile.gaps(first, second) & near).bit_count()
         return at_peak, close, first.words + second.words, first.savings[second]
 
-    choices: Iterator[list[tuple[Group, Group]]] = (pairs_of(g) for g in groups if g.taken & point)
-    pairs = (pair for found in islice(filter(None, choices), _MOST_COMPARED) for pair in found)
-    return max(pairs, key=merit, default=None)
+    pairs = (
+        (group, other)
+        for group in groups
+        if group.taken & point
+        for other in group.savings
+        if other.taken & point and not profile.gaps(group, other) & peak
+    )
+    return max(islice(pairs, _MOST_COMPARED), key=merit, default=None)
 
 
 def _absorb(group: Group, other: Group) -> None:
