@@ -37,7 +37,8 @@ _KEPT = words("""
 # The rules give these names a meaning, which an opcode of NIR that has one of them may not share.
 _RESERVED = words("""
     load store copy_memory deref copy extract insert construct shuffle select bitcast and or not
-    [su](div|mod|rem|min|max|convert|lt|le|gt|ge|2f|shr|sign|clamp) shl f2[su] fconvert fma phi call branch
+    [su](div|mod|rem|min|max|convert|lt|le|gt|ge|2f|shr|sign|clamp) shl f2[su]
+    fconvert fma phi call branch
     i(add|sub|mul|neg|and|or|xor|not|abs|eq|ne) f(add|sub|mul|div|neg) f(eq|ne|lt|le|gt|ge)u?
 """)
 _COMPARISONS = r"[iu](?:lt|ge)|ieq|ine|f(?:lt|ge|eq)u?|fne[uo]"

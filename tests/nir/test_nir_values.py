@@ -94,6 +94,7 @@ def meaning(line):
         ("32 %1 = idiv %910, %911", "sdiv may_trap"),
         ("32 %1 = iadd.nsw.nuw %910, %911", "iadd pure"),
         ("32 %1 = fmul! %910, %911", "fmul pure"),
+        ("32 %1 = ffma_weak %910, %911, %911", "fma pure"),
         ("1 %1 = iand %912, %912", "and pure"),
         ("32 %1 = fddx %910", "fddx derivative"),
         ("32 %1 = @ddy_fine (%910)", "ddy_fine derivative"),
