@@ -10,7 +10,9 @@ from ..repetition import Loop, repeat_loops
 from ..structure import phis_of
 
 _ASKS = values("LoopControl").Unroll
-_LARGEST_IF_ASKED = 20_000
+# Past these sizes a loop keeps its request, for the driver to weigh. Copies of an inner loop
+# leave the control flow in place, and so are worth less.
+_LARGEST_IF_ASKED, _LARGEST_NEST_IF_ASKED = 1024, 128
 _MOST_COPIES = 4096
 _FOLDING = frozenset(
     op
@@ -31,7 +33,8 @@ def _copies(module: Editor, loop: Loop) -> int:
         return 0
     budget = max(size_of(module, loop.blocks), module.options.unroll_budget)
     if loop.marker.args[2] & _ASKS:
-        budget = max(budget, _LARGEST_IF_ASKED)
+        is_nest = any(i.op == Op.LoopMerge for block in loop.blocks[1:] for i in block.body[-2:])
+        budget = max(budget, _LARGEST_NEST_IF_ASKED if is_nest else _LARGEST_IF_ASKED)
     return loop.exit.back_edges + 1 if _unrolled_size(module, loop) <= budget else 0
 
 
