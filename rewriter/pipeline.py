@@ -8,7 +8,6 @@ from typing import NamedTuple
 from ..ir_export.facts import BadInput, Facts, module_id
 from ..ir_export.spirv import tools
 from ..ir_export.spirv.context import Context
-from ..ir_export.spirv.control_flow import merge_of
 from ..ir_export.spirv.export import export_code
 from ..ir_export.spirv.grammar import Op
 from ..ir_export.spirv.module import Function, Module
@@ -67,8 +66,10 @@ class _Job:
         if self.result is not None:
             return []
         functions = [function for function in self.module.code.functions if function.blocks]
-        if step.needs_loop:
-            functions = list(filter(_has_loop, functions))
+        if step.needs and not any(
+            i.op == step.needs for f in functions for block in f.blocks for i in block.body
+        ):
+            return []
         if step.threshold < 0 or step.passes not in self.changes_before:
             return functions
         changes = self.changes.total() - self.changes_before[step.passes]
@@ -136,10 +137,6 @@ def _blaming(culprit: str) -> Iterator[None]:
         raise Unsafe(
             f"{culprit} met code that it did not expect ({cause}); is it valid?"
         ) from error
-
-
-def _has_loop(function: Function) -> bool:
-    return any((merge := merge_of(b)) and merge.op == Op.LoopMerge for b in function.blocks)
 
 
 def _check_rewritable(code: Module, facts: Facts) -> None:

@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from ..analyses.errors import ShaderfactsError
+from ..ir_export.spirv.grammar import Op
 from . import passes as passes
 from .options import Options
 from .registry import PASSES, Pass
@@ -15,7 +16,8 @@ class Step(NamedTuple):
     passes: tuple[Pass, ...]
     #: A step that has run before is skipped unless this share of the code has changed since.
     threshold: float = 0.0
-    needs_loop: bool = False
+    #: The step is skipped for a module that lacks this opcode.
+    needs: int | None = None
 
 
 def _named(names: str) -> tuple[Pass, ...]:
@@ -24,15 +26,15 @@ def _named(names: str) -> tuple[Pass, ...]:
 
 _ALWAYS = -1.0
 _SIMPLIFY = _named(
-    "to-ssa copy-propagation forward-loads common-subexpressions dead-writes fold dead-code unroll"
+    "to-ssa copy-propagation forward-loads dead-writes fold common-subexpressions dead-code unroll"
 )
 _DEFAULT = (
-    Step(_named("to-ssa dead-code inline")),
+    Step(_named("to-ssa inline"), needs=Op.FunctionCall),
     Step(_SIMPLIFY),
     Step(_SIMPLIFY),
     Step(_SIMPLIFY, 0.02),
     Step(_SIMPLIFY, 0.02),
-    Step(_named("hoist-invariants"), needs_loop=True),
+    Step(_named("hoist-invariants"), needs=Op.LoopMerge),
 )
 DEFAULT_PASSES = frozenset(one.name for step in _DEFAULT for one in step.passes)
 

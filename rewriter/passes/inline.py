@@ -22,14 +22,12 @@ def inline(module: Editor, facts: Facts) -> int:
     if not facts["inlinable"]:
         return 0
     module.commit()
-    functions = module.code.functions
-    present = [i for f in functions for b in f.blocks for i in b.body if i.op == Op.FunctionCall]
-    calls_of = Counter(call.args[0] for call in present)
     internal = {module.at(id_) for (id_,) in facts["internal"]}
+    present = _calls_that_count(module, internal)
+    calls_of = Counter(call.args[0] for call in present)
     sites: dict[Function, dict[Instruction, Function]] = defaultdict(dict)
-    remaining = set(present)
     for call, caller, callee in facts["inlinable"]:
-        if module.at(call) in remaining:
+        if module.at(call) in present:
             sites[module.function(caller)][module.at(call)] = module.function(callee)
     inliner, count = Inliner(module), 0
     sizes: dict[Function, int] = {}
@@ -46,13 +44,27 @@ def inline(module: Editor, facts: Facts) -> int:
             inliner.inline(caller, chosen)
             repair(module, caller)
             count += len(chosen)
-    called = {
-        i.args[0] for f in functions for b in f.blocks for i in b.body if i.op == Op.FunctionCall
-    }
-    for function in functions:
-        if function.head in internal and function.head.result in calls_of.keys() - called:
-            module.delete(function.head)
-    return count
+    called = {call.args[0] for call in _calls_that_count(module, internal)}
+    return count + sum(
+        module.delete(function.head)
+        for function in module.code.functions
+        if function.head in internal and function.head.result not in called
+    )
+
+
+def _calls_that_count(module: Editor, internal: set[Instruction]) -> set[Instruction]:
+    """Those of the functions that the module's interface leads to."""
+    unseen = {f.head.result: f for f in module.code.functions if f.head in internal}
+    pending = [function for function in module.code.functions if function.head not in internal]
+    calls = set()
+    while pending:
+        for block in pending.pop().blocks:
+            for call in block.body:
+                if call.op == Op.FunctionCall:
+                    calls.add(call)
+                    if call.args[0] in unseen:
+                        pending.append(unseen.pop(call.args[0]))
+    return calls
 
 
 def _pays(module: Editor, callee: Function, size: int, calls: int) -> bool:
