@@ -5,6 +5,7 @@ import json
 import pytest
 from collection import ask, write
 from nir_text import DUMPS, exported, shader
+from write_cases import CASES
 
 from shaderfacts import BadInput
 
@@ -124,11 +125,12 @@ def test_query_run_and_explain(cli, log, tmp_path):
     assert "if ssa_24 {" in explained.out
 
 
-def test_lint(cli, log):
-    ran = cli("lint", log)
+def test_lint(cli, tmp_path):
+    write(tmp_path / "log.nir", OLD + CASES["both_branches_overwrite"])
+    ran = cli("lint", "log.nir")
     assert ran.status == 1
-    assert "log.nir:116: " in ran.out
-    assert "@store_deref (%49" in ran.out
+    assert f"log.nir:{OLD.count(chr(10)) + 17}: the value stored to `colour` is" in ran.out
+    assert "@store_deref (%1, %940)" in ran.out
 
 
 def test_show(cli, log, tmp_path):
