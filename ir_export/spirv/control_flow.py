@@ -43,4 +43,7 @@ def flow_of(function: Function, graph: dict[int, list[int]]) -> Flow:
             merges[block.label.result] = merge.args[0]
             if merge.op == Op.LoopMerge:
                 continues[block.label.result] = merge.args[1]
-    return analyse_flow(graph, merges, continues)
+    shape = (list(graph.items()), merges, continues)
+    if function.last_flow is None or function.last_flow[0] != shape:
+        function.last_flow = (shape, analyse_flow(graph, merges, continues))
+    return function.last_flow[1]

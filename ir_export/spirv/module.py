@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from ..flow import Flow
 from .grammar import OPCODES
 from .layout import Layout, layout_of
 
@@ -63,6 +64,8 @@ class Function:
     parameters: list[Instruction] = field(default_factory=list)  # And line markers among them.
     blocks: list[Block] = field(default_factory=list)
     end: list[Instruction] = field(default_factory=list)  # Line markers, and OpFunctionEnd.
+    # Most edits leave the edges alone, so their analysis is kept with the graph that it was of.
+    last_flow: tuple[object, Flow] | None = None
 
     def instructions(self) -> Iterator[Instruction]:
         yield from self.before

@@ -65,7 +65,7 @@ class _References:
 
     def reached_from(self, roots: set[Instruction]) -> set[Instruction]:
         definition, homes, also = self._module.definition, self._homes, self._also
-        needed, pending = set(), list(roots)
+        needed, pending, label = set(), list(roots), Op.Label
         while pending:
             instruction = pending.pop()
             if instruction in needed:
@@ -76,8 +76,10 @@ class _References:
             if home := homes.get(instruction):
                 pending.append(home)
                 args = instruction.args
-                operands = [definition(args[position]) for position in instruction.layout.ids]
-                pending += [operand for operand in operands if operand.op != Op.Label]
+                for position in instruction.layout.ids:
+                    operand = definition(args[position])
+                    if operand not in needed and operand.op != label:
+                        pending.append(operand)
                 if instruction in self._consumes:
                     pending += also.pop(self._consumes[instruction], ())
         return needed
