@@ -30,6 +30,11 @@ from .syntax import (
 
 # Quoted fields carry tabs and line breaks, which Soufflé's plain format cannot.
 _QUOTED = {"rfc4180": "true"}
+# Without these two optimisations, Soufflé starts on hundreds of relations in seconds.
+OPTIONS = (
+    "--no-preprocessor",
+    "--disable-transformers=ReduceExistentialsTransformer,MinimiseProgramTransformer",
+)
 
 
 def derive_with_souffle(
@@ -76,7 +81,7 @@ def _run(binary: str, folder: Path, limits: Limits) -> None:
 
     if "Word size: 32" in call("--version"):
         raise EngineError(f"{binary} was built with 32-bit numbers, and these rules have 64")
-    call("--no-preprocessor", "rules.dl")
+    call(*OPTIONS, "rules.dl")
 
 
 def _read_result(path: Path, relation: Relation) -> list[Row]:
