@@ -32,8 +32,7 @@ _DEFAULT = (
     Step(_named("to-ssa inline"), needs=Op.FunctionCall),
     Step(_SIMPLIFY),
     Step(_SIMPLIFY),
-    Step(_SIMPLIFY, 0.02),
-    Step(_SIMPLIFY, 0.02),
+    *[Step(_SIMPLIFY, 0.02)] * 4,
     Step(_named("hoist-invariants"), needs=Op.LoopMerge),
 )
 DEFAULT_PASSES = frozenset(one.name for step in _DEFAULT for one in step.passes)

@@ -1,16 +1,17 @@
 from collections import defaultdict
 
 from ...ir_export.spirv.grammar import Op
+from ..array_copies import READS, skip_array_copies
 from ..editor import Editor
 from ..paths import positions
 from ..phis import add_phi
 from ..registry import Facts, rewrite
 
 
-@rewrite("forward-loads", reads=["forwarded", "forwarded_on_edge"])
+@rewrite("forward-loads", reads=["forwarded", "forwarded_on_edge", *READS])
 def forward_loads(module: Editor, facts: Facts) -> int:
     """Take what a load would give from an earlier store or load."""
-    count = 0
+    count = skip_array_copies(module, facts)
     # A part has a higher id than its whole, so the closest match comes first.
     for id_, whole, value in reversed(facts["forwarded"]):
         load = module.at(id_)

@@ -48,3 +48,15 @@ def test_dead_writes_alone_removes_nothing_else():
     before, after = optimised(data, ""), optimised(data, "dead-writes")
     assert after.stored_words() == [2, 3]
     assert len(after.ops) == len(before.ops) - 1
+
+
+def test_a_table_of_constants_needs_no_store():
+    code = optimised(glsl("const int table[3] = {5, 7, 9}; r.n = table[u.n];"))
+    assert code.count("Store") == 1
+
+
+@pytest.mark.parametrize(("change", "variables"), [("", 0), ("copy[u.n] = 1.0;", 1)])
+def test_a_copy_of_an_input_array_is_read_from_the_input(change, variables):
+    before = "layout(location = 0) in float given[4]; layout(location = 0) out float colour;"
+    data = glsl(f"float copy[4] = given; {change} colour = copy[a.n];", before, "frag")
+    assert optimised(data).count("Variable") == variables
