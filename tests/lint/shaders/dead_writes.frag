@@ -30,9 +30,11 @@ void main() {
     none.xyz = given.zyx; // expect: dead-write a part of `none` is never read
 
     float side = 0.0; // expect: dead-initializer the initial value of `side` is never read
+    float late = 0.0; // expect: dead-initializer `late`
     float odd = 0.25; // expect: dead-write `odd` is overwritten
     float soon = 0.0; // expect: dead-write `soon` is overwritten
     soon = given.y;
+    late = given.z;
     if (given.x > 0.0) {
         side = 1.0;
         odd = soon;
@@ -40,7 +42,7 @@ void main() {
         side = -1.0;
         odd = -soon;
     }
-    shade *= side * odd;
+    shade *= side * odd * late;
 
     float depth = given.w;
     if (FOG) {
