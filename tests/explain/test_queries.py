@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from collection import ask, fill
 
-from shaderfacts import Observer, datalog
+from shaderfacts import Observer, analyze, datalog
 from shaderfacts.analyses import library
 from shaderfacts.analyses.explain.stored import opened
 from shaderfacts.datalog.syntax import Atom, Comparison, Constant, Variable, written_name
@@ -95,11 +95,21 @@ def test_each_step_follows_from_its_rule_and_the_facts(cli, cases_db, case, quer
             assert any(follows(rule, step, premises) for rule in rules), step
 
 
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """Three modules, analysed with `RULES`."""
+    folder = tmp_path_factory.mktemp("queries")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        Path("own.dl").write_text(RULES)
+        analyze(fill(Path("shaders"), 3), "shaders.db", rules=["own.dl"])
+    return folder
+
+
 @pytest.fixture
-def explain(cli):
-    fill(Path("shaders"), 3)
+def explain(cli, folder, monkeypatch):
+    monkeypatch.chdir(folder)
     Path("own.dl").write_text(RULES)
-    cli("analyze", "shaders", "--rules", "own.dl", "-j", "1")
     return lambda *arguments: cli("explain", "shaders.db", *arguments)
 
 
@@ -150,7 +160,7 @@ def test_an_empty_relation_names_the_condition_that_emptied_it(explain):
 
 
 def test_a_users_proof_goes_on_into_the_library_after_the_file_is_gone(explain):
-    Path("own.dl").rename("moved.dl")
+    Path("own.dl").unlink()
     text = explain(f"plain({second_dead_write()})").out
     assert text.startswith("In shaders/001.spv:\nplain(<store to data[0], line 4>)\n")
     assert f"({Path('own.dl').absolute()}:14)" in text

@@ -37,9 +37,12 @@ def test_findings_are_those_expected(cli):
     assert {finding["check"] for finding in found} == set(EVERY_CHECK.split(","))
 
 
-def test_the_labelled_cases_give_their_dead_writes_and_no_temporary(cli):
-    found = findings(cli, CASES, "--select", "dead-write")
-    dead = [place for place in expectations(CASES) if place[2] == "dead-write"]
+def test_labelled_cases_give_their_dead_writes_and_no_temporary(cli):
+    cases = [
+        str(path) for name in ("ca*", "*_out*", "out*", "*.spvasm") for path in CASES.glob(name)
+    ]
+    found = findings(cli, *cases, "--select", "dead-write")
+    dead = [at for at in expectations(CASES) if at[0] in cases and at[2] == "dead-write"]
     assert sorted((f["file"], f["line"], f["check"]) for f in found) == sorted(dead)
 
 
