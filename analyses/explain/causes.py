@@ -1,4 +1,4 @@
-"""Runs the rules of `rules/explaining` for a few instructions, and helps to word their rows."""
+"""Runs the rules of `rules/causes.dl` for a few instructions, and helps to word their rows."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,7 +11,6 @@ from ...datalog.schema import Row
 from .. import library
 from .stored import Stored, module_of
 
-_RULES = library.RULES.parent / "explaining" / "all.dl"
 _ASKED = "why.asked"
 #: Of a longer list, so many are named and the rest counted.
 MOST_CAUSES = 3
@@ -78,7 +77,7 @@ class Causes:
 def _evaluator(wanted: tuple[str, ...], tables: tuple[str, ...]) -> Evaluator:
     """It starts from the stored results, and derives again only what is not stored."""
     names = [f"why.{name}" for name in wanted]
-    return Evaluator(datalog.cached_plan([_RULES], names, [*tables, _ASKED]))
+    return Evaluator(datalog.cached_plan([library.RULES], names, [*tables, _ASKED]))
 
 
 def listed(phrases: Sequence[str], conjunction: str) -> str:

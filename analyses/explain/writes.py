@@ -14,7 +14,7 @@ _READERS = {
     "shader_call": "the shader call",
     "discard": "the shader's end by the discard",
     "demote": "the shader's end by the demote",
-    "hang": "the host, once the shader hangs",
+    "hang": "the shader's end by a hang",
     "texel_read": "the image read",
     "unknown": "an instruction that is not understood",
 }
