@@ -16,6 +16,7 @@ _HANDLES = frozenset(
         Op.TypeUntypedPointerKHR,
     }
 )
+_AGGREGATES = frozenset({Op.TypeVector, Op.TypeMatrix, Op.TypeArray, Op.TypeStruct})
 _SHARED = frozenset(
     {
         *(Op.TypeBool, Op.TypeInt, Op.TypeFloat, Op.TypeVector, Op.TypePointer, Op.TypeFunction),
@@ -113,17 +114,25 @@ class Declared:
 
     def is_data(self, type_: int) -> bool:
         """Whether a phi can have this type."""
-        declaration = self.definitions[type_]
-        if declaration.op == Op.TypePointer:
-            return bool(declaration.args[0] == _STORAGE.PhysicalStorageBuffer)
-        if declaration.op in (Op.TypeArray, Op.TypeStruct):
-            parts = declaration.args[:1] if declaration.op == Op.TypeArray else declaration.args
-            return all(map(self.is_data, set(parts)))
-        return declaration.op not in _HANDLES
+        return not self.is_storage_only(type_) and all(
+            part.args[0] == _STORAGE.PhysicalStorageBuffer
+            if part.op == Op.TypePointer
+            else part.op not in _HANDLES
+            for part in self._types_within(type_)
+        )
+
+    def _types_within(self, type_: int) -> Iterator[Instruction]:
+        """Each once, however many parts have it."""
+        pending, seen = [type_], {type_}
+        while pending:
+            yield (declaration := self.definitions[pending.pop()])
+            if declaration.op in _AGGREGATES:
+                parts = declaration.args[: None if declaration.op == Op.TypeStruct else 1]
+                pending += set(parts) - seen
+                seen.update(parts)
 
     def is_storage_only(self, type_: int) -> bool:
-        for leaf in set(self.leaves(type_)):
-            declaration = self.definitions[leaf]
+        for declaration in self._types_within(type_):
             needed = _ARITHMETIC.get((declaration.op, *declaration.args[:1]))
             if needed and needed not in self._capabilities:
                 return True

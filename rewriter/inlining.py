@@ -6,6 +6,7 @@ from ..ir_export.spirv.markers import debug_name
 from ..ir_export.spirv.module import Block, Function, Instruction
 from .cloning import clone, clone_blocks
 from .debug_info import InlinedScopes
+from .declared import DECORATION
 from .editor import Editor
 from .phis import rename_predecessor
 from .single_exit import with_single_exit
@@ -87,6 +88,9 @@ class Inliner:
         """The last block has no terminator, and the first is to lose its label."""
         module = self._module
         ids = {p.result: value for p, value in zip(callee.parameters, call.args[1:], strict=True)}
+        for parameter, value in ids.items():
+            if value not in module.declared.definitions:
+                module.declared.decorate_like(value, parameter, [DECORATION.NonUniform])
         blocks = clone_blocks(module, self._templates[callee].blocks, ids)
         end = blocks[-1].body.pop()
         if end.op == Op.ReturnValue:

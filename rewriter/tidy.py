@@ -67,7 +67,7 @@ def _drop_unreachable(function: Function, structure: Structure) -> bool:
             if label in structure.continues:
                 stub = jump(structure.continues[label])
             elif label in structure.merges:
-                stub = Instruction(Op.Unreachable, 0, 0, [])
+                stub = _end_of_unreachable_merge(structure, label)
             else:
                 changed = True
                 continue
@@ -76,6 +76,16 @@ def _drop_unreachable(function: Function, structure: Structure) -> bool:
         kept.append(block)
     function.blocks = kept
     return changed
+
+
+def _end_of_unreachable_merge(structure: Structure, label: int) -> Instruction:
+    """Within a continue construct even such a block has to lead on to the back edge."""
+    inner = structure.enclosing[label]
+    for loop in filter(structure.is_loop, structure.around(label)):
+        continue_ = structure.headers[loop].args[1]
+        if loop != inner and structure.rank[label] >= structure.rank[continue_]:
+            return jump(structure.headers[inner].args[0])
+    return Instruction(Op.Unreachable, 0, 0, [])
 
 
 def _dissolve(structure: Structure) -> int:

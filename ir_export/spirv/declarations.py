@@ -23,6 +23,7 @@ _MARKS = {
     "NonUniform": "non_uniform",
     "Flat": "flat",
     "LinkageAttributes": "exported",
+    "FPRoundingMode": "pinned",
 }
 _WORST_MARKS = frozenset({"volatile", "aliased", "pinned"})
 _FLOAT_FORMATS = {16: "<e", 32: "<f", 64: "<d"}
@@ -74,9 +75,12 @@ class Declarations:
         self.buffer_blocks: set[Type] = set()
         self.blocks: set[Type] = set()
         self.texel_buffers: set[int] = set()
+        self.capabilities: set[int] = set()
         for instruction in module.globals:
             if instruction.op in _ANNOTATIONS:
                 self._annotate(instruction)
+            elif instruction.op == Op.Capability:
+                self.capabilities.add(instruction.args[0])
             elif instruction.op not in OPCODES and instruction.args:
                 # It may be a decoration, and those name their target first.
                 self.decorations[instruction.args[0]][str(instruction.op)] = []

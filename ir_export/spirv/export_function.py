@@ -9,13 +9,11 @@ from .grammar import OPCODES, Op, values
 from .markers import LINE_OPS, debug_sets
 from .module import Function, Instruction
 from .operations import ACCESS_CHAINS, EXITS, Meaning, extended_meaning, meaning_of
+from .refinements import refined
 
 _UNLISTED = frozenset({Op.Branch, *MERGES})
 _CHAINS = ACCESS_CHAINS | {Op.PtrAccessChain, Op.InBoundsPtrAccessChain}
-_ATOMICS = frozenset(op for op, opcode in OPCODES.items() if opcode.group == "Atomic")
 _EXTENDED = frozenset({Op.ExtInst, Op.ExtInstWithForwardRefsKHR})
-_FETCHES = frozenset({Op.ImageFetch, Op.ImageSparseFetch})
-_TEXEL_FETCH = Meaning("image_fetch", "read", "texel_read")
 _FUNCTION, _LOOP = values("FunctionControl"), values("LoopControl")
 _FUNCTION_MARKS = {_FUNCTION.Inline: "inline", _FUNCTION.DontInline: "dont_inline"}
 _SELECTION_MARKS = {values("SelectionControl").DontFlatten: "dont_flatten"}
@@ -226,10 +224,8 @@ class FunctionExporter:
             operands = operands[1:]
         elif op in COMPOSITE_OPS:
             export_composite(context, id_, instruction)
-        elif op in _FETCHES and context.type_id_of(args[0]) in context.declarations.texel_buffers:
-            meaning = _TEXEL_FETCH
-        elif op in _ATOMICS and memory.orders_memory(context, instruction):
-            meaning = meaning._replace(effect="barrier")
+        elif instruction.layout.familiar:
+            meaning = refined(context, instruction, meaning)
         if op == Op.FunctionCall or not instruction.layout.familiar:
             meaning = Meaning(meaning.op, "effect", "unknown")
         if not instruction.layout.complete:

@@ -2,9 +2,10 @@
 
 from .context import Context
 from .declarations import marks_of
-from .export_memory import export_variable
+from .export_memory import export_variable, keep_address
 from .grammar import OPCODES, Op, enumerant_name
 from .layout import decode_string
+from .markers import debug_sets
 from .module import Instruction
 from .operations import meaning_of
 
@@ -28,6 +29,8 @@ _STAGES = {
     "CallableKHR": "callable",
 }
 _ROUNDING = {"RoundingModeRTE": "nearest_even", "RoundingModeRTZ": "toward_zero"}
+# Globals that may name a variable, for a purpose that is not followed.
+_NAMING = frozenset({Op.ExtInst, Op.SpecConstantComposite, Op.SpecConstantOp})
 _TYPES = frozenset(op for op, opcode in OPCODES.items() if opcode.name.startswith("Type"))
 _CONSTANTS = frozenset(op for op, opcode in OPCODES.items() if opcode.name.startswith("Constant"))
 
@@ -56,6 +59,7 @@ def export_entry_points(context: Context) -> None:
 
 def export_globals(context: Context) -> None:
     declarations, forward = context.declarations, Op.TypeForwardPointer
+    debug = debug_sets(context.module)
     for instruction in context.module.globals:
         context.current = instruction
         if instruction.op == forward:
@@ -67,6 +71,9 @@ def export_globals(context: Context) -> None:
             declarations.declare_type(instruction).add_to(context.facts)
         elif instruction.type and instruction.op != Op.ExtInst:
             _export_value(context, instruction)
+        if instruction.op in _NAMING and debug.isdisjoint(instruction.ids()[:1]):
+            for operand in instruction.ids():
+                keep_address(context, context.ids[instruction.result], operand)
 
 
 def export_marks(context: Context) -> None:

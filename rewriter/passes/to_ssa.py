@@ -74,12 +74,23 @@ class _Values:
                 inputs = {module.own(p): v and self._id_of(v) for p, v in self._inputs[value]}
                 add_phi(module, module.block(point), type_, inputs, variable, id_)
                 continue
-            op, args, anchor = self._written(kind, cell, point)
-            module.insert_before(anchor, module.make(op, type_, args, anchor, id_))
+            anchor = module.at(point)
+            op, args = self._written(kind, cell, point)
+            made = module.make(op, type_, args, anchor, id_)
+            if anchor.op == Op.Store:
+                module.insert_before(anchor, made)
+            else:
+                self._put_first(anchor, made)
             module.declared.decorate_like(id_, variable, FOLLOWING)
 
-    def _written(self, kind: str, cell: Deref, point: int) -> tuple[int, list[int], Instruction]:
-        """How to compute what `point` leaves in `cell`, and where."""
+    def _put_first(self, start: Instruction, made: Instruction) -> None:
+        """Ahead of all that is inserted in the block of `start`, a label or a variable."""
+        entries = (f.blocks[0] for f in self._module.code.functions if f.blocks)
+        body = next(block.body for block in entries if start is block.label or start in block.body)
+        body.insert(next(at for at, i in enumerate(body) if i.op != Op.Variable), made)
+
+    def _written(self, kind: str, cell: Deref, point: int) -> tuple[int, list[int]]:
+        """How to compute what `point` leaves in `cell`."""
         module = self._module
         anchor = module.at(point)
         if anchor.op == Op.Store:
@@ -87,15 +98,10 @@ class _Values:
         else:
             target = root_of(cell)
             stored = module.at(target.id).args[1]
-            entries = (function.blocks[0] for function in module.code.functions if function.blocks)
-            entry = next(
-                block for block in entries if anchor is block.label or anchor in block.body
-            )
-            anchor = next(i for i in entry.body if i.op != Op.Variable)
         if kind == "part":
-            return Op.CompositeExtract, [stored, *(positions(cell, target) or ())], anchor
+            return Op.CompositeExtract, [stored, *(positions(cell, target) or ())]
         before = self._id_of(self._reads[point][cell.id])
-        return Op.CompositeInsert, [stored, before, *(positions(target, cell) or ())], anchor
+        return Op.CompositeInsert, [stored, before, *(positions(target, cell) or ())]
 
     def _id_of(self, value: int) -> int:
         module = self._module
