@@ -82,4 +82,22 @@ void main() {
         r = p.a + 1; // expect: hoistable
         memoryBarrierBuffer();
     }
+    // The return comes later in the text, and may be taken first.
+    for (int i = 0; i < 4; i++) {
+        for (int j = 0; ; j++) {
+            if (j == 2) {
+                r = a / b; // expect: invariant invariant
+                break;
+            }
+            if (b == 0) return;
+        }
+    }
+    // Too many elements to follow them all: the one that is followed says nothing of the others.
+    int given[65], kept[65], copied[65];
+    for (int i = 0; i < 4; i++) {
+        given[i] = i;
+        kept = given;
+        kept[0] = 1;
+        copied = kept; // expect: varies
+    }
 }
