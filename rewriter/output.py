@@ -9,6 +9,7 @@ from ..ir_export.spirv.markers import debug_sets
 from ..ir_export.spirv.module import Block, Instruction, Module
 from .debug_info import with_markers, without_stale_notes, without_stale_subjects
 from .declared import DECORATION
+from .errors import Unsafe
 
 _DESCRIBING = DECORATING | {Op.Name}
 _UNLESS_USED = frozenset(
@@ -63,10 +64,14 @@ def _in_use(globals_: list[Instruction], others: list[Instruction]) -> list[Inst
         elif instruction.op not in _UNLESS_USED:
             others.append(instruction)
     for instruction in others:
-        used.update(instruction.ids(), (instruction.type, instruction.result))
+        used.update(instruction.ids(), (instruction.type,))
     for instruction in reversed(globals_):
         if instruction.op in _UNLESS_USED and instruction.result in used:
             used.update(instruction.ids(), (instruction.type,))
+    results = {instruction.result for instruction in others}
+    if missing := used.difference(results, (i.result for i in globals_), (0,)):
+        raise Unsafe(f"%{min(missing)} would be used and no longer defined; is it valid?")
+    used |= results
     return [
         i for i in globals_ if (i.args[0] if i.op in _DESCRIBING else i.result) in used or _stays(i)
     ]
