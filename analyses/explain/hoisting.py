@@ -13,6 +13,7 @@ _REASONS = {
     "counter": "counts with the loop",
     "carried": "changes from one iteration to the next",
     "chosen": "is chosen by branches in the loop",
+    "called": "is invariant, but a call is never moved",
     "disturbed": "a call or a copy in the loop may write",
 }
 

@@ -2,6 +2,7 @@
 // line, from the innermost: `hoistable`, `invariant` (but not hoistable) or `varies`.
 #version 450
 #extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_shader_subgroup_shuffle : require
 layout(std430, binding = 0) buffer Data { int src[16]; int dst[16]; int tail[]; } d;
 layout(std430, binding = 1) restrict readonly buffer Table { int rows[16]; } table;
 layout(std430, binding = 2) buffer Other { int value; } other;
@@ -13,6 +14,11 @@ layout(constant_id = 0) const int SCALE = 2;
 
 int counter;
 void bump() { counter++; }
+int square(int x) { x *= x; return x + p.a; }
+int squares(int x, const int y) { return square(x) + square(y); }
+int counted(int x) { return x + counter; }
+int relayed(int x) { return counted(x); }
+int next(inout int x) { return ++x; }
 
 void main() {
     int a = d.src[0], b = d.src[1], n = d.src[2], r;
@@ -81,6 +87,27 @@ void main() {
         r = d.src[3] + 1; // expect: varies
         r = p.a + 1; // expect: hoistable
         memoryBarrierBuffer();
+    }
+    for (int i = 0; i < n; i++) {
+        r = squares(a, b) + 1; // expect: invariant
+        r = squares(i, b) + 1; // expect: varies
+        r = squares(a, i) + 1; // expect: varies
+        r = relayed(a) + 1; // expect: varies
+        r = next(pair.y) + 1; // expect: varies
+        r = subgroupShuffleXor(a, 1u) + 1; // expect: invariant
+        r = subgroupShuffleXor(a, uint(i)) + 1; // expect: varies
+        bump();
+    }
+    // All lanes run all iterations of this loop, but not of the next.
+    for (int i = 0; i < 4; i++) {
+        r = subgroupAdd(a); // expect: invariant
+        r = subgroupMax(r * 2); // expect: invariant
+        r = subgroupAdd(r + i); // expect: varies
+        r = r + 1; // expect: varies
+    }
+    for (int i = 0; i < 4; i++) {
+        if (d.src[i] > a) continue;
+        r = subgroupAdd(a); // expect: varies
     }
     // The return comes later in the text, and may be taken first.
     for (int i = 0; i < 4; i++) {

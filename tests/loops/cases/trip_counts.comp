@@ -37,6 +37,7 @@ void simulated() {
     for (float x = 0.0; x < 0.95; x += 0.1) d.total++; // expect: trip-count 10
     for (float x = 64.0; x >= 1.0; x /= 2.0) d.total++; // expect: trip-count 7
     for (float x = 0.0; x < 4.0; x = fma(0.5, 1.0, x * 2.0)) d.total++; // expect: trip-count 4
+    for (int s = -512; s < 0; s = sign(s) * (abs(s) >> 1)) d.total++; // expect: trip-count 10
     int k = 0;
     bool done = false;
     while (!done) { // expect: trip-count 5
@@ -135,7 +136,53 @@ void globals() {
     changed = d.src[0];
 }
 
+void switches() {
+    for (int i = 0; i < 9; i++) { // expect: trip-count 9
+        switch (i) { case 9: case -1: return; case 2: d.total++; }
+        switch (i) { case 12: if (d.src[0] > 0) return; }
+    }
+    for (int i = 0; i < 9; i++) { // expect: at-most 9
+        switch (i) { case 2: d.total++; case 12: if (d.src[0] > 0) return; }
+    }
+    for (int i = 0; i < 9; i++) { // expect: at-most 9
+        if (d.src[i] > 0) switch (i) { case 3: return; }
+    }
+    for (int i = 0; i < 9; i++) { // expect: at-most 9
+        switch (d.src[i]) { case 3: return; }
+    }
+    if (d.src[0] > 0) for (int i = 0; ; i--) { // expect: trip-count 4
+        switch (i) { case -7: d.total++; return; case -3: return; default: d.total++; }
+    }
+    if (d.src[1] > 0) for (int i = 0; ; i++) { // expect: trip-count 3
+        switch (i % 4) { case 0: case 1: case 3: d.total++; break; default: return; }
+    }
+}
+
+int ticks;
+void tick() { ticks++; }
+void maybe_tick() { if (d.src[0] > 0) ticks++; }
+void advance(inout int i) { i = 2 + i; }
+void twice(inout int i) { i *= 2; }
+void undone(inout int i) { i++; if (d.src[0] > 0) i--; }
+void crossed(inout int i, inout int j) { i = j + 1; }
+
+void stepped_by_calls() {
+    for (ticks = 0; ticks < 5000; tick()) d.total++; // expect: trip-count 5000
+    for (ticks = 0; ticks < 6; tick()) tick(); // expect: trip-count 3
+    for (ticks = 0; ticks < 6; maybe_tick()) d.total++; // expect: no bound
+    for (ticks = 0; ticks < 6; tick()) maybe_tick(); // expect: no bound
+    for (ticks = 0; ticks < 6; tick()) if (d.src[0] > 0) ticks = 0; // expect: no bound
+    for (int i = 0; i < 7; advance(i)) d.total++; // expect: trip-count 4
+    for (int i = 1; i < 9; twice(i)) d.total++; // expect: trip-count 4
+    for (int i = 0; i < 7; undone(i)) d.total++; // expect: no bound
+    for (int i = 0, j = 0; i < 7; crossed(i, j)) d.total++; // expect: no bound
+    for (int i = 0; i < 7; ) if (d.src[0] > 0) advance(i); // expect: no bound
+    int k = 0;
+    do advance(k); while (k < 5000); // expect: trip-count 2500
+}
+
 void main() {
+    switches(); stepped_by_calls();
     large(); simulated(); continued(); bounded(); exits(); parts(); globals(); globals();
     same(3); relay(3); differing(2); differing(5); open(3); open(d.src[0]); by(0.5);
     endless();
