@@ -156,6 +156,13 @@ def test_a_phi_that_is_needed_after_its_next_value_is_made():
     assert slots(packed(module)) < slots(module)
 
 
+@pytest.mark.parametrize("lowering", [(), TO_SSA], ids=["variables", "phis"])
+@pytest.mark.parametrize("loop", ["for (; i < n; i++) {{ {} }}", "do {{ {} }} while (++i < n);"])
+def test_a_loop_counter_stays_a_scalar(loop, lowering):
+    module = build(compute(f"int i = 0, kept = n * 3; {loop.format(BUSY)} n = kept;"), *lowering)
+    assert optimized(module, PACK).data == module
+
+
 def test_initializers_and_copied_pointers():
     module = assemble(
         assembly(
