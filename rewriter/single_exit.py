@@ -8,6 +8,7 @@ from .cloning import clone_blocks
 from .closing import close_loops
 from .declared import DECORATION
 from .editor import Editor
+from .loop_edges import split_header
 from .phis import add_phi, inputs_of, rename_predecessor, set_inputs
 from .structure import Structure, end_with, jump, phis_of
 from .tidy import repair
@@ -42,6 +43,7 @@ class _Funnel:
         self._needs_loop = False
 
     def build(self) -> None:
+        self._part_adjacent_loops()
         structure = self._structure
         returns = [b for b in self._function.blocks if b.body[-1].op in _RETURNS]
         labels = [block.label.result for block in returns]
@@ -56,6 +58,14 @@ class _Funnel:
         for loop in sorted(loops, key=structure.rank.__getitem__, reverse=True):
             self._pass_on(loop)
         self._wrap()
+
+    def _part_adjacent_loops(self) -> None:
+        """A loop's merge block is to hold a test, so it cannot also head the next loop."""
+        merges = self._structure.merges
+        for label in [x for x in merges if self._structure.is_loop(merges[x])]:
+            if self._structure.is_loop(label):
+                split_header(self._module, self._function, self._structure, label)
+                self._structure = Structure(self._function)
 
     def _leave(self, place: int, source: int, value: int) -> int:
         """Note that `source`, which stands where `place` does, is returning; say where it goes."""

@@ -142,7 +142,8 @@ def _can_join(structure: Structure, label: int, target: int) -> bool:
         return True
     # The block becomes the continue target, so it must have no other role.
     if is_loop:
-        return structure.continues[target] == label
+        # Only a loop of one block may be its own continue target.
+        return structure.continues[target] == label and label in successors(tail)
     is_nested = structure.enclosing[label] != structure.continues[target]
     return not (is_nested or label in structure.merges or label in structure.continues)
 
