@@ -33,4 +33,12 @@ void main() {
         }
     }
     n = h;
+
+    // The later return may be taken before the last access is made.
+    for (int i = 0; ; i++) {
+        for (int j = 0; ; j++) {
+            if (j == 2) { n += a[i]; if (i == 8) return; break; }
+            if (i == 8 && h > 0) return;
+        }
+    }
 }

@@ -181,8 +181,28 @@ void stepped_by_calls() {
     do advance(k); while (k < 5000); // expect: trip-count 2500
 }
 
+void stepped_by_inner_loops() {
+    for (int k = 0; k < 20; k++) { // expect: trip-count 3
+        for (int j = 0; j < 3; j++) k += 2; // expect: trip-count 3
+    }
+    for (int k = 0; k < 20; ) { // expect: trip-count 7
+        int j = 0;
+        do k++; while (++j < 3); // expect: trip-count 3
+    }
+    for (int k = 0; k < 20; ) { // expect: no bound
+        for (int j = 0; j < 3 && d.src[j] > 0; j++) k++; // expect: at-most 3
+    }
+    for (int k = 0; k < 20; ) { // expect: no bound
+        if (d.src[0] > 0) for (int j = 0; j < 3; j++) k++; // expect: trip-count 3
+    }
+    // The test sees every value of the inner counter, and not just the last.
+    if (d.src[2] > 0) for (int k = 0; k < 20; ) { // expect: no bound
+        for (int j = 0; j < 3; j++) if (++k == 5) return; // expect: at-most 3
+    }
+}
+
 void main() {
-    switches(); stepped_by_calls();
+    switches(); stepped_by_calls(); stepped_by_inner_loops();
     large(); simulated(); continued(); bounded(); exits(); parts(); globals(); globals();
     same(3); relay(3); differing(2); differing(5); open(3); open(d.src[0]); by(0.5);
     endless();
