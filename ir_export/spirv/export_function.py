@@ -85,6 +85,15 @@ class FunctionExporter:
                 row = (context.ids[choice.result], memory.deref_of(context, source).id)
                 facts["pointer_source"].append(row)
 
+    def has_plain_calls(self) -> bool:
+        """Not without a body, nor if an attribute may make a call copy what a pointer leads to."""
+        declarations = self.context.declarations
+        return bool(self.bodies) and not any(
+            "FuncParamAttr" in declarations.decorations.get(parameter.result, ())
+            for parameter in self.parameters
+            if parameter.type in declarations.pointers
+        )
+
     def _mark(self, id_: int, control: int, marks: dict[int, str]) -> None:
         self.context.facts["marked"].extend((id_, m) for bit, m in marks.items() if control & bit)
 
@@ -185,7 +194,7 @@ class FunctionExporter:
         elif op == Op.Phi:
             self._export_phi(id_, instruction)
             operands = []
-        elif op == Op.FunctionCall and self.functions[operands[0]].bodies:
+        elif op == Op.FunctionCall and self.functions[operands[0]].has_plain_calls():
             self._export_call(id_, self.functions[operands[0]], operands[1:])
             operands = operands[1:]
         elif op == Op.CopyObject and is_pointer:

@@ -57,6 +57,7 @@ def buffer_after(data, given):
                 return run(functions[args[0]], operands[1:])
             case _ if name in _BINARY and None not in operands:
                 return _BINARY[name](*operands)
+        return None
 
     for instruction in module.globals:
         shared[instruction.result] = result_of(instruction, shared)

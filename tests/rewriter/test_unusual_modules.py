@@ -1,7 +1,7 @@
 """Valid modules of kinds that glslang seldom or never writes."""
 
 import pytest
-from rewriter.rewriting import glsl, optimised, outcome
+from rewriter.rewriting import Code, glsl, optimised, outcome
 from shader_tools import assemble, assembly
 
 
@@ -10,14 +10,12 @@ def module(body, imports="", **sections):
     return assemble(text.replace("OpMemoryModel", f"{imports}\nOpMemoryModel"))
 
 
-def callee(body, returns="%void", parameter=""):
+def callee(body, parameter):
     """The sections that declare `%callee`, whose parameter is `%p`."""
     return {
-        "declarations": f"%signature = OpTypeFunction {returns} {parameter}"
-        if parameter or returns != "%void"
-        else "",
-        "functions": f"""%callee = OpFunction {returns} None %signature
-        {parameter and f"%p = OpFunctionParameter {parameter}"}
+        "declarations": f"%signature = OpTypeFunction %void {parameter}",
+        "functions": f"""%callee = OpFunction %void None %signature
+        %p = OpFunctionParameter {parameter}
         %start = OpLabel
         {body}
         OpFunctionEnd""",
@@ -286,3 +284,61 @@ def test_a_copy_of_a_sampled_image_may_be_used_in_another_block():
         %sampler = OpVariable %bound_sampler UniformConstant""",
     )
     assert optimised(data).count("ImageSampleExplicitLod") == 1
+
+
+@pytest.mark.parametrize(("storage", "copies"), [("PushConstant", 1), ("Uniform", 0)])
+def test_push_constants_are_indexed_by_way_of_their_copy(storage, copies):
+    bound = "OpDecorate %g DescriptorSet 0\nOpDecorate %g Binding 1" if storage == "Uniform" else ""
+    data = module(
+        """%row = OpAccessChain %given_row %g %c0
+        %whole = OpLoad %Wide %row
+        OpStore %x %whole
+        %at = OpAccessChain %local_int %x %input
+        %seen = OpLoad %int %at
+        OpStore %out %seen""",
+        decorations=f"""OpDecorate %Given Block
+        OpMemberDecorate %Given 0 Offset 0
+        OpDecorate %Wide ArrayStride 16
+        {bound}""",
+        declarations=f"""%Wide = OpTypeArray %int %c3
+        %Given = OpTypeStruct %Wide
+        %given_block = OpTypePointer {storage} %Given
+        %given_row = OpTypePointer {storage} %Wide
+        %local_row = OpTypePointer Function %Wide
+        %g = OpVariable %given_block {storage}""",
+        variables="%x = OpVariable %local_row Function",
+    )
+    assert optimised(data).count("Variable") == copies
+
+
+def test_a_callee_does_not_overwrite_what_it_is_given_by_value():
+    data = module(
+        """OpStore %x %c1
+        %called = OpFunctionCall %void %callee %x
+        %seen = OpLoad %int %x
+        OpStore %out %seen""",
+        capabilities="OpCapability Kernel",
+        decorations="OpDecorate %p FuncParamAttr ByVal",
+        variables="%x = OpVariable %local_int Function",
+        **callee("OpStore %p %c2\nOpReturn", parameter="%local_int"),
+    )
+    code = Code(outcome(data).data)
+    assert code.stored_words()[:2] == [1, None] and code.count("FunctionCall") == 1
+
+
+def test_an_image_in_a_variable_is_read_by_a_texel_pointer():
+    data = module(
+        """%image = OpLoad %Image %bound
+        OpStore %x %image
+        %texel = OpImageTexelPointer %texel_int %x %c0 %c0
+        %old = OpAtomicIAdd %int %texel %c1 %c0 %c1""",
+        capabilities="OpCapability Image1D",
+        declarations="""%Image = OpTypeImage %int 1D 0 0 0 2 R32i
+        %bound_image = OpTypePointer UniformConstant %Image
+        %local_image = OpTypePointer Function %Image
+        %texel_int = OpTypePointer Image %int
+        %bound = OpVariable %bound_image UniformConstant""",
+        variables="%x = OpVariable %local_image Function",
+    )
+    code = Code(outcome(data).data)
+    assert (code.count("Variable"), code.count("Store")) == (1, 1)
