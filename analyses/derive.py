@@ -40,6 +40,11 @@ def check_engine(engine: str, observer: Observer) -> None:
         observer.message("the pydatalog engine is slow, and meant for small modules")
 
 
+def batch_scale(engine: str) -> int:
+    """Soufflé takes seconds to start. At this size, that is about a quarter of a batch's time."""
+    return 8 if engine == "souffle" else 1
+
+
 def warm_up() -> None:
     import_module("..ir_export.spirv", __package__)
 

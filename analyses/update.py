@@ -8,7 +8,7 @@ from ..ir_export.facts import BadInput, module_id
 from .batches.limits import Resources, Stopped
 from .batches.pool import Item, Pool
 from .database.store import Member, Store
-from .derive import Derived, Job, derive_batch, library_plan
+from .derive import Derived, Job, batch_scale, derive_batch, library_plan
 from .errors import ShaderfactsError, failure_line
 from .front_end import Code, Compiled, compile_inputs
 from .inputs import Input
@@ -109,7 +109,8 @@ class Update:
         return id_, True
 
     def _run(self, items: Iterable[Item[_Step, Job]]) -> Iterator[list[_Outcome]]:
-        for batch in self._pool.map(partial(derive_batch, self._stored, self._engine), items):
+        task = partial(derive_batch, self._stored, self._engine)
+        for batch in self._pool.map(task, items, batch_scale(self._engine)):
             changes = [(step, result) for step, result in batch if step.job or step.members]
             for rows, outcomes in _by_rows(changes) if changes else ():
                 with self._store.adding(rows):

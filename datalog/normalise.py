@@ -123,7 +123,7 @@ class _Scoper:
         for aggregate in aggregates:
             target: list[Node] = [aggregate.target] if aggregate.target else []
             aggregate.body = self.scope(aggregate.body, target, aggregate.outer, depth + 1)
-            aggregate.counted = _counted(aggregate)
+            aggregate.counted = counted_variables(aggregate)
         for literal in body:
             if isinstance(literal, Negation):
                 (atom,) = literal.body
@@ -198,7 +198,7 @@ def _defined(body: Body) -> set[str]:
     return grounded(aliases, names)
 
 
-def _counted(aggregate: Aggregate) -> frozenset[str]:
+def counted_variables(aggregate: Aggregate) -> frozenset[str]:
     """As in Soufflé, wildcards tell matches apart only where the body scans one plain atom."""
     body = aggregate.body
     sources = [literal for literal in body if isinstance(literal, Atom)]

@@ -61,11 +61,15 @@ class Pool:
             self._workers.submit(pickle.dumps(warm_up))
 
     def map(
-        self, task: Callable[[list[Work]], Sequence[Result]], items: Iterable[Item[Tag, Work]]
+        self,
+        task: Callable[[list[Work]], Sequence[Result]],
+        items: Iterable[Item[Tag, Work]],
+        scale: int = 1,
     ) -> Iterator[list[tuple[Tag, Result | Stopped | None]]]:
         """Yield batches of tags with results. `task` gives a result for each piece of work.
 
         Only a few batches are under way at a time, so memory does not grow with the input.
+        They are `scale` times their usual size, for a task that is slow to start.
         """
         under_way: deque[tuple[list[Item[Tag, Work]], Callable[[], list[Result | Stopped]]]]
         under_way = deque()
@@ -75,7 +79,7 @@ class Pool:
             results = iter(wait())
             return [(item.tag, None if item.work is None else next(results)) for item in batch]
 
-        for batch in self._batches(items):
+        for batch in self._batches(items, scale):
             work = [item.work for item in batch if item.work is not None]
             under_way.append((batch, self._start(task, work) if work else list))
             if len(under_way) > 2 * self._workers.width:
@@ -86,11 +90,13 @@ class Pool:
     def close(self) -> None:
         self._workers.close()
 
-    def _batches(self, items: Iterable[Item[Tag, Work]]) -> Iterator[list[Item[Tag, Work]]]:
+    def _batches(
+        self, items: Iterable[Item[Tag, Work]], scale: int
+    ) -> Iterator[list[Item[Tag, Work]]]:
         batch: list[Item[Tag, Work]] = []
-        weight = 0
+        weight, most_weight, most_items = 0, self._weight * scale, _MOST_ITEMS * scale
         for item in items:
-            if batch and (weight + item.weight > self._weight or len(batch) >= _MOST_ITEMS):
+            if batch and (weight + item.weight > most_weight or len(batch) >= most_items):
                 yield batch
                 batch, weight = [], 0
             batch.append(item)

@@ -12,7 +12,7 @@ from shader_tools import CASES
 from shaderfacts import datalog
 from shaderfacts.analyses.library import RULES
 from shaderfacts.datalog.fact_files import read_facts, write_facts
-from shaderfacts.datalog.souffle_engine import OPTIONS
+from shaderfacts.datalog.souffle_engine import options
 from shaderfacts.ir_export.facts import module_id
 from shaderfacts.ir_export.spirv import export_spirv
 
@@ -49,12 +49,18 @@ def test_souffle_runs_the_files_unchanged(tmp_path):
     for name, relation in relations.items():
         if relation.is_input:
             write_facts(tmp_path / f"{name}.facts", relation, facts[name], {})
-    command = ["souffle", *OPTIONS, "--no-warn", "-F", tmp_path, "-D", tmp_path, RULES]
+    command = ["souffle", *options(needs_checking=True), "-F", tmp_path, "-D", tmp_path, RULES]
     subprocess.run(command, check=True)
     expected = stored_rows(facts, "sqlite")
     assert expected["dead_write"] and expected["loop"]
     for name, rows in expected.items():
         assert set(read_facts(tmp_path / f"{name}.csv", relations[name], {})) == rows, name
+
+
+@needs_souffle
+def test_the_souffle_engine_agrees():
+    facts = facts_of(map(compiled, sorted(CASES.iterdir())))
+    assert stored_rows(facts, "souffle") == stored_rows(facts, "sqlite")
 
 
 def test_pydatalog_agrees_on_a_small_module():

@@ -1,0 +1,57 @@
+"""Rules are cut and ordered for Soufflé, and mean what they did."""
+
+import pytest
+
+from shaderfacts.datalog import derive, load_program
+from shaderfacts.datalog.printer import show, show_body
+from shaderfacts.datalog.souffle_order import Orderer
+
+DECLARATIONS = ".decl e, f, r(a: number, b: number)  .decl n, q(a: number)  .input e, f, n, q\n"
+LEAST, MOST = -(2**63), 2**63 - 1
+
+
+def program(rules):
+    return load_program([], texts={"t.dl": DECLARATIONS + rules})
+
+
+def ordered(text):
+    loaded = program(text)
+    (rule,) = loaded.lowered[loaded.rules["r"][0]]
+    return list(Orderer().order(rule, {"r"}))
+
+
+def texts(text):
+    return [f"{show(rule.head)} :- {show_body(rule.body)}" for rule, _ in ordered(text)]
+
+
+def test_an_aggregate_is_known_before_the_atom_that_it_is_a_key_for():
+    assert texts("r(a, c) :- n(a), b = min x : e(a, x), f(b, c).") == [
+        "#0(a, b) :- n(a), b = min x : { e(a, x) }",
+        "r(a, c) :- #0(a, b), f(b, c)",
+    ]
+
+
+def test_new_rows_go_first():
+    assert texts("r(a, d) :- e(a, b), f(b, c), r(c, d).") == [
+        "r(a, d) :- r(c, d), f(b, c), e(a, b)"
+    ]
+    ((_, plans),) = ordered("r(a, d) :- r(a, b), e(b, c), r(c, d).")
+    assert plans == [[0, 1, 2], [2, 1, 0]]
+
+
+def test_a_recursion_passes_through_a_cut(engine):
+    rules = "r(a, a) :- n(a).  r(a, d) :- r(a, b), c = max x : e(b, x), f(c, d), r(a, a)."
+    facts = {"n": [(1,)], "e": [(1, 2), (1, 3), (4, 5)], "f": [(2, 9), (3, 4), (5, 6)]}
+    assert sorted(derive(program(rules), ["r"], facts, engine)["r"]) == [(1, 1), (1, 4), (1, 6)]
+
+
+@pytest.mark.parametrize(("pick", "test"), [(max, "<"), (max, "<="), (min, ">"), (min, ">=")])
+def test_the_nearest_row_is_found_at_any_distance(engine, pick, test):
+    rules = f"r(a, b) :- q(a), b = {pick.__name__} x : {{ n(x), x {test} a }}."
+    assert len(ordered(rules)) > 1
+    rows = [LEAST + 5, 0, 3, 100_000, MOST - 5]
+    points = [LEAST + 1, LEAST + 9, -1025, -1024, 0, 2, 1027, 1028, 50_000, MOST - 9, MOST - 1]
+    holds = {"<": int.__lt__, "<=": int.__le__, ">": int.__gt__, ">=": int.__ge__}[test]
+    expected = [(a, pick(xs)) for a in points if (xs := [x for x in rows if holds(x, a)])]
+    facts = {"n": [(x,) for x in rows], "q": [(a,) for a in points]}
+    assert sorted(derive(program(rules), ["r"], facts, engine)["r"]) == expected
