@@ -132,7 +132,7 @@ def _blaming(culprit: str) -> Iterator[None]:
     """Passes take a module to be valid. In one that is not, a look-up fails somewhere."""
     try:
         yield
-    except (LookupError, ValueError, BadInput) as error:
+    except (LookupError, ValueError, RecursionError, BadInput) as error:
         cause = f"{type(error).__name__}: {error}"
         raise Unsafe(
             f"{culprit} met code that it did not expect ({cause}); is it valid?"
