@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
 from typing import NamedTuple
 
+from .errors import RuleError
+from .grounding import grounded
 from .join_order import Bind, Fold, Scan, Step, Test, order_body
 from .lowering import is_range
 from .normalise import counted_variables
@@ -24,6 +26,8 @@ from .syntax import (
     Variable,
     free_variables,
     variables,
+    walk,
+    written_name,
 )
 
 # Soufflé's interpreter has a fixed set of table widths.
@@ -58,11 +62,7 @@ def _is_plain(literal: Literal) -> bool:
 
 def _is_plain_aggregate(aggregate: Aggregate) -> bool:
     sources = [part for part in aggregate.body if isinstance(part, Atom)]
-    mentions = [variable.name for variable in variables(sources)]
-    known = set(mentions)
-    # Soufflé makes a table of any other body, which must then ground its variables by itself.
-    if len(sources) == 1 and len(mentions) == len(known):
-        known |= aggregate.outer
+    known = free_variables(*sources) | (set() if _is_tabled(aggregate) else aggregate.outer)
     return (
         bool(sources)
         and all(_is_plain(part) and not _is_generator(part) for part in aggregate.body)
@@ -72,6 +72,32 @@ def _is_plain_aggregate(aggregate: Aggregate) -> bool:
             or aggregate.counted == counted_variables(aggregate)
         )
     )
+
+
+def _is_tabled(aggregate: Aggregate) -> bool:
+    """Whether Soufflé first puts all matches of the body in a table of their own."""
+    sources = [part for part in aggregate.body if isinstance(part, Atom)]
+    mentions = [variable.name for variable in variables(sources)]
+    has_repeats = len(mentions) > len(set(mentions))
+    return len(sources) > 1 or has_repeats or any(map(_is_generator, aggregate.body))
+
+
+def check_aggregates(rule: Rule, stratum: Set[str]) -> None:
+    """Refuse what Soufflé gets wrong: it would read such a table while a recursion fills it."""
+    recursive = _atoms_of(rule.body, stratum)
+    tests = [part for part in rule.body if isinstance(part, Comparison)]
+    others = [part for part in rule.body if isinstance(part, Atom) and part not in recursive]
+    settled = grounded(tests, free_variables(*others) - grounded(tests, free_variables(*recursive)))
+    for node in walk(rule.body if recursive else (), (Aggregate,)):
+        if not isinstance(node, Aggregate) or not _is_tabled(node):
+            continue
+        if loose := node.outer - grounded(node.body, settled):
+            raise RuleError(
+                f"Soufflé miscomputes this aggregate, in which `{written_name(min(loose))}` comes "
+                "from the recursion and is in no atom; add an atom that grounds it there, "
+                "or use the `sqlite` engine",
+                node.location,
+            )
 
 
 def _is_generator(literal: Literal) -> bool:

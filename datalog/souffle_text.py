@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .printer import show
 from .program import Program
-from .souffle_order import Ordered, Orderer, can_order
+from .souffle_order import Ordered, Orderer, can_order, check_aggregates
 from .strata import dependencies, strata
 from .syntax import (
     WILDCARD,
@@ -54,6 +54,8 @@ def program_text(
         # Soufflé refuses a plan if its own inlining leaves the rule outside the recursion.
         may_plan = program.inlined.isdisjoint(dependencies(own))
         for rule in own:
+            for flat in program.lowered[rule] if rule in as_written else ():
+                check_aggregates(flat, {*stratum})
             parts = [Ordered(rule, [])] if rule in as_written else orderer.order(rule, {*stratum})
             ordered += (part if may_plan else part._replace(plans=[]) for part in parts)
 

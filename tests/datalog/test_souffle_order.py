@@ -3,6 +3,7 @@
 import pytest
 
 from shaderfacts.datalog import derive, load_program
+from shaderfacts.datalog.errors import RuleError
 from shaderfacts.datalog.printer import show, show_body
 from shaderfacts.datalog.souffle_order import Orderer
 
@@ -55,3 +56,14 @@ def test_the_nearest_row_is_found_at_any_distance(engine, pick, test):
     expected = [(a, pick(xs)) for a in points if (xs := [x for x in rows if holds(x, a)])]
     facts = {"n": [(x,) for x in rows], "q": [(a,) for a in points]}
     assert sorted(derive(program(rules), ["r"], facts, engine)["r"]) == expected
+
+
+def test_an_aggregate_that_souffle_gets_wrong_is_refused(engine):
+    rules = """r(a, 0) :- q(a).
+        r(a + 1, b) :- r(a, b), a < 5, 0 = count : { e(a, x), n(x), x != b }."""
+    facts = {"q": [(1,)], "e": [(1, 0), (2, 7)], "n": [(0,), (7,)]}
+    if engine == "souffle":
+        with pytest.raises(RuleError, match="`b` comes from the recursion"):
+            derive(program(rules), ["r"], facts, engine)
+    else:
+        assert sorted(derive(program(rules), ["r"], facts, engine)["r"]) == [(1, 0), (2, 0)]
