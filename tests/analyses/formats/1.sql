@@ -546,7 +546,7 @@ CREATE TABLE shaderfacts_rules (
 );
 INSERT INTO "shaderfacts_rules" VALUES(1,'wasted.dl','{"/project/wasted.dl": ".decl wasted(write: Instruction, line: number)\n.output wasted\nwasted(write, line) :- dead_write(write, _, _), source_line(write, _, line).\n"}',1);
 CREATE TABLE shaderfacts_settings (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
-INSERT INTO "shaderfacts_settings" VALUES('release','289da93a6fc26878b4c5613111734ca98a2d5437681bc86939b4635366b4a3d9');
+INSERT INTO "shaderfacts_settings" VALUES('release','461bb11b23a8f7ea840ff95ad9cee2af4a035e3dbabdb1fd115ec06059ac7b52');
 CREATE TABLE "source_file" ("file" INTEGER, "path" TEXT, "text" TEXT, PRIMARY KEY ("file", "path", "text")) WITHOUT ROWID;
 INSERT INTO "source_file" VALUES(8796093022234,'kept.spvasm','OpCapability Shader
 OpMemoryModel Logical GLSL450
