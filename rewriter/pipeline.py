@@ -27,7 +27,7 @@ from .schedule import Step, steps_of
 class Outcome(NamedTuple):
     data: bytes
     changes: dict[str, int]
-    #: Why the module is unchanged, if it could not be rewritten.
+    #: Why the module could not be rewritten, or not validated.
     warning: str | None = None
 
 
@@ -43,12 +43,13 @@ class _Job:
         self.changes_before: dict[tuple[Pass, ...], int] = {}
         #: The facts of the module as it was given, until the first round takes them.
         self.context: Context | None = None
+        self.warning: str | None = None
         with self.stopping_on_trouble():
             code = read_module(data)
             self.context = export_code(code, self.base)
             _check_rewritable(code, self.context.facts)
             if options.validate and (complaint := tools.validate(data)):
-                raise BadInput(f"it is not valid before any pass: {complaint}")
+                self.warning = f"not validated, since spirv-val refuses the input: {complaint}"
             take_out_markers(code)
             self.module = Editor(code, options)
 
@@ -96,9 +97,9 @@ class _Job:
                 self.changes[one.name] += count
                 if one is step.passes[-1]:
                     module.commit()
-            if count and module.options.validate:
+            if count and module.options.validate and not self.warning:
                 module.commit()
-                if complaint := tools.validate(written(module.code)):
+                if complaint := _complaint(module.code):
                     raise BadInput(f"the pass `{one.name}` made it invalid: {complaint}")
         for functions in self.edited.values():
             functions |= module.touched
@@ -107,8 +108,8 @@ class _Job:
     def finish(self) -> Outcome | BadInput:
         if self.result is None and self.changes.total():
             with self.stopping_on_trouble(), _blaming("writing it"):
-                return Outcome(written(self.module.code), dict(+self.changes))
-        return self.result or Outcome(self.data, {})
+                return Outcome(written(self.module.code), dict(+self.changes), self.warning)
+        return self.result or Outcome(self.data, {}, self.warning)
 
 
 def optimize_modules(modules: Sequence[bytes], options: Options) -> list[Outcome | BadInput]:
@@ -137,6 +138,13 @@ def _blaming(culprit: str) -> Iterator[None]:
         raise Unsafe(
             f"{culprit} met code that it did not expect ({cause}); is it valid?"
         ) from error
+
+
+def _complaint(code: Module) -> str | None:
+    try:
+        return tools.validate(written(code))
+    except (Unsafe, LookupError) as error:
+        return str(error)
 
 
 def _check_rewritable(code: Module, facts: Facts) -> None:

@@ -150,3 +150,10 @@ def test_validation_names_the_pass_at_fault():
 @pytest.mark.parametrize("case", sorted(CASES.glob("*.spvasm")), ids=lambda path: path.stem)
 def test_assembly_cases_stay_valid(case):
     assert optimised(assemble(case.read_text())).ops
+
+
+def test_an_input_that_the_validator_refuses_is_not_blamed_on_a_pass():
+    data = assemble(assembly("OpStore %out %c1\nOpStore %out %either"))
+    result = outcome(data, "dead-writes", validate=True)
+    assert result.changes == {"dead-writes": 1}
+    assert "refuses the input" in result.warning

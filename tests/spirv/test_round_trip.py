@@ -2,7 +2,6 @@
 
 import pytest
 from differential.forms import Form, build
-from differential.shaders import random_shader
 from shader_tools import CASES, assemble, assembly
 from spirv_words import UNKNOWN_OPCODE, export, first, join, module, split, swapped
 
@@ -45,8 +44,8 @@ def test_assembly_cases(case):
 
 @pytest.mark.parametrize("debug", [(), ("-g",), ("-gV",), ("-gVS",)], ids=str)
 def test_glslang_output(debug):
-    shader = random_shader(3)
-    assert_round_trip(build(shader.source(), shader.stage, Form("vulkan1.3", debug)))
+    source = (CASES / "out_and_inout_parameters.comp").read_text()
+    assert_round_trip(build(source, "comp", Form("vulkan1.3", debug)))
 
 
 def test_wide_switch_cases_keep_their_bits():
