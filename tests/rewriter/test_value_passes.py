@@ -148,4 +148,4 @@ def test_a_loop_with_no_effect_goes_if_it_ends(loop, left):
 def test_a_path_with_no_store_does_not_take_the_other_path_s_value():
     """That would be allowed, but shaders do rely on a driver's zero there."""
     (stored,) = optimised(glsl("int p = a.n, s; if (u.n > 0) s = p; r.n = s;")).stored()
-    assert stored.name == "OpSelect"
+    assert stored.name == "OpPhi"
