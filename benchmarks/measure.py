@@ -29,7 +29,8 @@ class Figure(NamedTuple):
 
     @property
     def is_missed(self) -> bool:
-        too_high = self.at_most is not None and self.value > self.at_most
+        # A negative ratio is noise in a time that was subtracted, and proves nothing.
+        too_high = self.at_most is not None and not 0 <= self.value <= self.at_most
         return too_high or (self.at_least is not None and self.value < self.at_least)
 
     def __str__(self) -> str:
