@@ -1,6 +1,6 @@
 """Loop-closed form: what a loop computes is used after it only through phis at its merge block."""
 
-from ..ir_export.spirv.grammar import Op
+from ..ir_export.spirv.grammar import Op, values
 from ..ir_export.spirv.module import Instruction
 from ..ir_export.spirv.operations import ACCESS_CHAINS
 from .cloning import clone
@@ -84,4 +84,4 @@ class _Closer:
         if instruction.op != Op.Load:
             return True
         pointer = self._module.declared.definitions[self._module.type_of(instruction.args[0])]
-        return pointer.args[0] == 0  # UniformConstant.
+        return bool(pointer.args[0] == values("StorageClass").UniformConstant)

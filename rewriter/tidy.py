@@ -1,4 +1,4 @@
-"""Lays a function's blocks out again after its edges have changed, in as few as SPIR-V allows.
+"""Lays a function's blocks out again after its edges have changed, and drops needless ones.
 
 Nothing here changes what runs, or in which order.
 """
