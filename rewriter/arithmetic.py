@@ -3,7 +3,7 @@
 import math
 import operator
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -11,8 +11,10 @@ from ..ir_export.spirv.grammar import Op
 from ..ir_export.spirv.module import Instruction
 from .editor import Editor
 
+#: The rows of `portable_floats`, by the type's own id.
+Portable = Mapping[int, range]
+
 _FORMATS = {16: "<e", 32: "<f", 64: "<d"}
-_SMALLEST_NORMAL = {16: 2.0**-14, 32: 2.0**-126, 64: 2.0**-1022}
 # A double has enough digits that rounding it again, to a float or half, is rounding once.
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "fneg": operator.neg,
@@ -42,12 +44,16 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 }
 
 
-def evaluate(module: Editor, instruction: Instruction, op: str) -> list[int] | None:
-    """The bits of each component. None where devices differ: denormals, infinities and NaN."""
+def evaluate(
+    module: Editor, instruction: Instruction, op: str, portable: Portable
+) -> list[int] | None:
+    """The bits of each component. None if a float is not portable, or a result does not fit."""
     declared = module.declared
     operands = [module.resolve(id_) for id_ in instruction.ids()[instruction.op == Op.ExtInst :]]
     results = [declared.definitions[leaf] for leaf in declared.leaves(instruction.type)]
     columns = []
+    if op != "bitcast" and not _are_portable(results[0], [], portable):
+        return None
     try:
         for operand in operands:
             literal = declared.literal(operand)
@@ -57,11 +63,23 @@ def evaluate(module: Editor, instruction: Instruction, op: str) -> list[int] | N
                 is_number = results[0].op in (Op.TypeInt, Op.TypeFloat)
                 return literal if is_number and len(literal) == len(results) else None
             scalar = declared.definitions[declared.leaves(module.type_of(operand))[0]]
+            if not _are_portable(scalar, literal, portable):
+                return None
             numbers = [_number(scalar, bits, op) for bits in literal]
             columns.append(numbers * (len(results) // len(numbers)))
-        return [_bits(results[0], _OPERATIONS[op](*row), op) for row in zip(*columns, strict=True)]
-    except (ArithmeticError, KeyError):
+        bits = [_bits(results[0], _OPERATIONS[op](*row), op) for row in zip(*columns, strict=True)]
+    except ArithmeticError:
         return None
+    return bits if _are_portable(results[0], bits, portable) else None
+
+
+def _are_portable(scalar: Instruction, components: list[int], portable: Portable) -> bool:
+    if scalar.op in (Op.TypeInt, Op.TypeBool):
+        return True
+    if scalar.result not in portable:
+        return False
+    magnitudes = {bits & (1 << scalar.args[0] - 1) - 1 for bits in components}
+    return all(magnitude in portable[scalar.result] for magnitude in magnitudes - {0})
 
 
 def _number(scalar: Instruction, bits: int, op: str) -> float:
@@ -71,8 +89,7 @@ def _number(scalar: Instruction, bits: int, op: str) -> float:
         if Fraction(float(whole)) != whole:
             raise ArithmeticError
         return whole
-    (number,) = struct.unpack(_format(scalar), bits.to_bytes(width // 8, "little"))
-    return _ordinary(number, width)
+    return float(struct.unpack(_FORMATS[width], bits.to_bytes(width // 8, "little"))[0])
 
 
 def _bits(scalar: Instruction, number: float, op: str) -> int:
@@ -84,15 +101,4 @@ def _bits(scalar: Instruction, number: float, op: str) -> int:
         if not lowest <= number < lowest + (1 << width):
             raise OverflowError
         return int(number)
-    return int.from_bytes(struct.pack(_format(scalar), _ordinary(number, width)), "little")
-
-
-def _format(scalar: Instruction) -> str:
-    """A second operand names an encoding other than IEEE 754's."""
-    return _FORMATS[scalar.args[0] if len(scalar.args) == 1 else 0]
-
-
-def _ordinary(number: float, width: int) -> float:
-    if not math.isfinite(number) or 0 < abs(number) < _SMALLEST_NORMAL[width]:
-        raise FloatingPointError
-    return number
+    return int.from_bytes(struct.pack(_FORMATS[width], number), "little")

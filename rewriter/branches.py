@@ -49,9 +49,6 @@ def flatten(module: Editor, blocks: dict[int, Block], header: Block, merge: Bloc
         return False
     if not all(_can_select(module, phi.type) for phi in phis):
         return False
-    # A driver drops the undefined side of a select, where it would have given a phi zero.
-    if any(declared.kind(value) == Op.Undef for phi in phis for value in phi.args[::2]):
-        return False
     moved = [i for block in (*arms[0], *arms[1]) for i in block.body[:-1]]
     if any(instruction.op == Op.Phi for instruction in moved):
         return False

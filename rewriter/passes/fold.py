@@ -14,7 +14,10 @@ from ..tidy import tidy
 
 @rewrite(
     "fold",
-    reads=["folded", "evaluable", "identical", "continued_path", "flattenable", "taken_edge"],
+    reads=[
+        *("folded", "evaluable", "portable_floats", "identical"),
+        *("continued_path", "flattenable", "taken_edge"),
+    ],
 )
 def fold(module: Editor, facts: Facts) -> int:
     """Work out constants, exact identities and constant branches, and merge blocks."""
@@ -28,8 +31,12 @@ def _fold_values(module: Editor, facts: Facts) -> int:
     count = 0
     for value, rows in groupby(facts["folded"], itemgetter(0)):
         count += _make_constant(module, module.at(value), [bits for _, _, bits in rows])
+    portable = {
+        module.own(id_): range(low, high + 1) for id_, low, high in facts["portable_floats"]
+    }
     for value, op in facts["evaluable"]:
-        count += _make_constant(module, module.at(value), evaluate(module, module.at(value), op))
+        instruction = module.at(value)
+        count += _make_constant(module, instruction, evaluate(module, instruction, op, portable))
     count += sum(module.replace(value, other) for value, other in facts["identical"])
     for path_id, start_id in facts["continued_path"]:
         path, start = module.at(path_id), module.at(start_id)

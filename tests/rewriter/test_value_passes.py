@@ -64,7 +64,12 @@ def test_a_vector_that_is_taken_apart_and_put_together_is_itself():
         ("float p = 16777216.0; r.x = (p + 1.0) - p;", 0),
         ("float p = -2.75; r.n = int(p);", -2 & 0xFFFFFFFF),
         ("float p = -0.5; r.x = ceil(p);", 0x80000000),
+        ("float p = 1.17549435e-38; r.x = -p;", 0x80800000),
+        ("float p = 3.40282347e38; r.x = -p;", 0xFF7FFFFF),
         # These are undefined, or differ between devices.
+        ("float p = 1.17549421e-38; r.x = p * 4.0;", None),
+        ("float p = 3e38; r.x = p + p;", None),
+        ("float p = 1.0 / 0.0; r.x = min(p, 1.0);", None),
         ("int p = 0; r.n = 1 / p;", None),
         ("int p = 32; r.n = 1 << p;", None),
         ("float p = 0.0; r.x = 1.0 / p;", None),
@@ -114,6 +119,18 @@ def test_a_loop_that_never_repeats_is_unwrapped():
 def test_a_short_choice_becomes_a_select_if_both_arms_may_run(hint, expression, branches):
     body = f"int q = u.n, s = 0; {hint} if (q != 0) s = {expression}; r.n = s;"
     assert optimised(glsl(body)).count("BranchConditional") == branches
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "int s; if (u.n != 0) s = u_n + 1; r.n = s;",
+        "int t, s = t; if (u.n != 0) s = u_n + 1; r.n = s;",
+        "ivec2 s; s.x = u_n; if (u.n != 0) s = ivec2(u_n + 1); r.n = s.y; r.k[0] = s.x;",
+    ],
+)
+def test_a_choice_with_an_undefined_side_stays_a_branch(body):
+    assert optimised(glsl("int u_n = u.n;" + body)).count("BranchConditional") == 1
 
 
 def test_an_operation_is_reused_only_where_it_has_surely_run():
