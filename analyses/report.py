@@ -25,7 +25,14 @@ METRICS = {
 }
 _MOST_HURT = 10
 
-_Figures = dict[str, tuple[int, ...] | None]
+#: Of one module, in the order of `METRICS`; None if it failed.
+_Figures = tuple[int, ...] | None
+
+
+class _Module(NamedTuple):
+    path: str
+    name: str
+    figures: _Figures
 
 
 class Change(NamedTuple):
@@ -57,6 +64,8 @@ class Report(NamedTuple):
     only_after: list[str]
     #: Those that have a partner, but no figures on one side or both.
     failed: list[str]
+    #: How many of those had figures before.
+    broken: int
 
 
 def metric_name(given: str) -> str:
@@ -68,7 +77,7 @@ def metric_name(given: str) -> str:
 
 def compare(before_db: StrPath, after_db: StrPath, observer: Observer) -> Report:
     """Modules are paired by their path below the analysed folder."""
-    before, after = _figures(before_db, observer), _figures(after_db, observer)
+    before, after = _by_name([_modules(db, observer) for db in (before_db, after_db)])
     # `optimize` writes the result for `blur.frag` to `blur.frag.spv`.
     for name in before.keys() - after.keys():
         if f"{name}.spv" in after and f"{name}.spv" not in before:
@@ -85,6 +94,7 @@ def compare(before_db: StrPath, after_db: StrPath, observer: Observer) -> Report
         sorted(before.keys() - after.keys()),
         sorted(after.keys() - before.keys()),
         [name for name in shared if name not in pairs],
+        sum(bool(before[name] and not after[name]) for name in shared),
     )
 
 
@@ -103,24 +113,30 @@ def _metric(changes: dict[str, Change]) -> Metric:
     return Metric(total(list(changes.values())), total(affected), helped, len(hurt), worst)
 
 
-def _figures(db: StrPath, observer: Observer) -> _Figures:
-    sql = f"SELECT relative_path, module, status, {', '.join(METRICS.values())} FROM modules"
+def _modules(db: StrPath, observer: Observer) -> list[_Module]:
+    sql = f"SELECT module, relative_path, status, {', '.join(METRICS.values())} FROM modules"
     with closing(open_current(db, observer)) as connection:
-        rows = connection.execute(sql).fetchall()
-    names = _told_apart({module: relative for relative, module, *_ in rows})
-    return {
-        names[module]: tuple(values) if status == "ok" else None
-        for _, module, status, *values in rows
-    }
+        return [
+            _Module(path, name, tuple(values) if status == "ok" else None)
+            for path, name, status, *values in connection.execute(sql)
+        ]
 
 
-def _told_apart(names: dict[str, str]) -> dict[str, str]:
-    """Modules that have the same path below two folders take in more of their own paths."""
+def _by_name(sides: list[list[_Module]]) -> list[dict[str, _Figures]]:
+    """A name that two modules of either side have takes in more of the path, on both sides."""
     while True:
-        counts = Counter(names.values())
-        same = [module for module, name in names.items() if counts[name] > 1 and name != module]
-        if not same:
-            return names
-        for module in same:
-            steps = names[module].count(os.sep) + 2
-            names[module] = os.sep.join(module.split(os.sep)[-steps:])
+        counts = [Counter(module.name for module in side) for side in sides]
+        shared = {_stem(name) for count in counts for name in count if count[name] > 1}
+        longer = [[_longer(m) if _stem(m.name) in shared else m for m in side] for side in sides]
+        if longer == sides:
+            return [{module.name: module.figures for module in side} for side in sides]
+        sides = longer
+
+
+def _stem(name: str) -> str:
+    return name.removesuffix(".spv")
+
+
+def _longer(module: _Module) -> _Module:
+    steps = module.name.count(os.sep) + 2
+    return module._replace(name=os.sep.join(module.path.split(os.sep)[-steps:]))

@@ -27,7 +27,7 @@ def report(
             "--fail-on-hurt",
             metavar="METRIC",
             help="Exit with 1 if a module got worse in instructions, memory-operations, loops,"
-            " peak-components or peak-vec4-slots. May be repeated.",
+            " peak-components or peak-vec4-slots, or now fails. May be repeated.",
         ),
     ] = None,
 ) -> None:
@@ -48,4 +48,6 @@ def report(
     hurt = [name for name in guarded if result.metrics[name].hurt]
     for name in hurt:
         print(f"{name}: {counted(result.metrics[name].hurt, 'module')} hurt", file=sys.stderr)
-    raise typer.Exit(1 if hurt else 0)
+    if is_broken := bool(guarded and result.broken):
+        print(f"{counted(result.broken, 'module')} could be analysed only before", file=sys.stderr)
+    raise typer.Exit(1 if hurt or is_broken else 0)

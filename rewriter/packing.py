@@ -39,10 +39,12 @@ class Packer:
         places = {h: place for pack in packs for h, place in self._lay_out(function, pack).items()}
         variables = {h: place for h, place in places.items() if module.at(h).op == Op.Variable}
         values = {module.own(h): place for h, place in places.items() if h not in variables}
+        for variable, place in variables.items():
+            self._initialize(function.blocks[0], variable, place)
         if values:
             self._move_values(function, values)
         for variable, place in variables.items():
-            self._move_variable(function, variable, place)
+            self._move_variable(variable, place)
         self._delete_pointers(function, {module.own(variable) for variable in variables})
 
     def _lay_out(self, function: Function, holders: list[int]) -> dict[int, Place]:
@@ -60,11 +62,13 @@ class Packer:
 
     # ---- Variables
 
-    def _move_variable(self, function: Function, variable: int, place: Place) -> None:
+    def _initialize(self, entry: Block, variable: int, place: Place) -> None:
+        for initializer in self._module.at(variable).args[1:]:
+            start = next(i for i in entry.body if i.op != Op.Variable)
+            self._write(place, initializer, _anchor(entry, start))
+
+    def _move_variable(self, variable: int, place: Place) -> None:
         module = self._module
-        for initializer in module.at(variable).args[1:]:
-            start = next(i for i in function.blocks[0].body if i.op != Op.Variable)
-            self._write(place, initializer, _anchor(function.blocks[0], start))
         for access, component in self._accesses[variable]:
             type_ = access.type or module.type_of(access.args[1])
             part = place._replace(first=place.first + component, type=type_)

@@ -55,7 +55,7 @@ class Store:
         ).fetchall()
         return bool(rows) and all(
             (location, old_digest) == (_location(input_), digest)
-            and relative == printable(input_.relative) + module.removeprefix(input_.name)
+            and _ends_in(relative, printable(input_.relative) + module.removeprefix(input_.name))
             and recipe in recipes
             for location, old_digest, relative, module, recipe in rows
         )
@@ -118,7 +118,7 @@ class Store:
 
     def put_file(self, input_: Input, digest: str | None, members: list[Member]) -> None:
         """It takes the place of a file that had its name, and of itself under another name."""
-        name, location, relative = input_.name, _location(input_), printable(input_.relative)
+        name, location, relative = input_.name, _location(input_), self._relative(input_)
         self._connection.execute(
             "DELETE FROM shaderfacts_inputs WHERE file = ? OR location = ?", (name, location)
         )
@@ -129,6 +129,17 @@ class Store:
                 for suffix, id_, error in members
             ],
         )
+
+    def _relative(self, input_: Input) -> str:
+        """A file that is given again alone, or by an inner folder, keeps its place in the outer."""
+        given = printable(input_.relative)
+        for relative, module, file in self._connection.execute(
+            "SELECT relative, module, file FROM shaderfacts_inputs WHERE location = ? LIMIT 1",
+            (_location(input_),),
+        ).fetchall():
+            if _ends_in(stored := relative.removesuffix(module.removeprefix(file)), given):
+                return str(stored)
+        return given
 
     def prune(self) -> int:
         """Forget the files that are gone; return how many modules they had.
@@ -167,6 +178,10 @@ def read_code(connection: sqlite3.Connection, id_: int) -> Code:
     """The stored module that any `id_` belongs to; `front_end.export` gives its facts again."""
     found = "SELECT dialect, data, path, text FROM shaderfacts_code WHERE id = ?"
     return Code(*connection.execute(found, (id_ & ~_SPAN,)).fetchone())
+
+
+def _ends_in(path: str, tail: str) -> bool:
+    return (os.sep + path).endswith(os.sep + tail)
 
 
 def _location(input_: Input) -> bytes:

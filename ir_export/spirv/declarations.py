@@ -16,6 +16,7 @@ _MARKS = {
     "Volatile": "volatile",
     "Coherent": "coherent",
     "Restrict": "restrict",
+    "RestrictPointer": "holds_restrict",
     "Aliased": "aliased",
     "NonWritable": "read_only",
     "RelaxedPrecision": "relaxed_precision",

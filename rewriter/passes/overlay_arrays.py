@@ -16,6 +16,7 @@ def overlay_arrays(module: Editor, facts: Facts) -> int:
     conflicts = set(facts["array_conflict"])
     sharing: dict[int, list[list[int]]] = defaultdict(list)
     moves = []
+    # The rows come in the order of `start`, so an array with an initializer is always a host.
     for band, start, array, function in facts["overlay_candidate"]:
         for arrays in sharing[band]:
             if conflicts.isdisjoint((min(array, other), max(array, other)) for other in arrays):

@@ -59,9 +59,43 @@ def test_text_and_markdown(cli, dbs):
     assert "- `` most `hurt`.spv ``: 1 -> 2 (+100.00%)\n" in markdown
 
 
-@pytest.mark.parametrize(("metric", "status"), [("Memory_Operations", 1), ("loops", 0), ("x", 2)])
-def test_fail_on_hurt(cli, dbs, metric, status):
-    assert cli("report", *dbs, "--fail-on-hurt", metric).status == status
+def one_module_on_each_side(after):
+    for side, code in (("old", with_stores(1)), ("new", after)):
+        write(Path(side, "other.spv"), with_stores(1))
+        write(Path(side, "sub/main.spv"), code)
+        analyze(side, f"{side}.db")
+
+
+def guarded(cli, metric):
+    return cli("report", "old.db", "new.db", "--fail-on-hurt", metric).status
+
+
+def test_fail_on_hurt(cli):
+    one_module_on_each_side(with_stores(2))
+    assert [guarded(cli, metric) for metric in ("Memory_Operations", "loops", "x")] == [1, 0, 2]
+
+
+def test_a_module_that_now_fails_is_hurt(cli):
+    one_module_on_each_side(b"")
+    assert guarded(cli, "loops") == 1
+    assert cli("report", "new.db", "old.db", "--fail-on-hurt", "loops").status == 0
+
+
+@pytest.mark.parametrize("given", ["new/sub/main.spv", "new/sub"])
+def test_a_file_that_is_analysed_again_keeps_its_partner(cli, given):
+    one_module_on_each_side(with_stores(1))
+    write(Path("new/sub/main.spv"), with_stores(2))
+    analyze(given, "new.db")
+    assert guarded(cli, "instructions") == 1
+
+
+def test_a_name_that_is_in_two_folders_on_one_side_only(cli):
+    for path in ("old/a/main.spv", "old/b/main.spv", "new/a/main.spv"):
+        write(Path(path), with_stores(1))
+    analyze(["old/a", "old/b"], "old.db")
+    analyze("new/a", "new.db")
+    report = json.loads(cli("report", "old.db", "new.db", "--format", "json").out)
+    assert (report["paired"], report["only_before"]) == (1, ["b/main.spv"])
 
 
 def test_one_name_in_two_folders_and_no_name_in_common(cli, dbs):

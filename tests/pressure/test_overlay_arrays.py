@@ -97,3 +97,36 @@ def test_an_initializer_is_not_lost():
     after = optimized(module, OVERLAY).data
     assert len(rows_of(after)["initializer"]) == 2
     assert behaviour(after) == behaviour(module)
+
+
+@pytest.mark.parametrize(("qualifier", "left"), [("", 1), ("restrict", 2)])
+def test_pointers_do_not_move_into_an_array_of_restricted_ones(qualifier, left):
+    declarations = """#extension GL_EXT_buffer_reference : require
+    layout(buffer_reference) buffer R { int x; }; layout(binding = 1) buffer Both { R p, q; };"""
+    body = f"""{qualifier} R a[3]; a[0] = p; a[1] = p; n = a[n & 1].x;
+    R b[3]; b[0] = p; b[1] = q; b[n & 1].x = 1;"""
+    assert len(arrays(optimized(build(compute(body, declarations)), OVERLAY).data)) == left
+
+
+@pytest.mark.parametrize(
+    ("pointer", "access", "left"),
+    [("%local_triple", "", 1), ("%twin", "", 2), ("%local_triple", "Volatile", 2)],
+)
+def test_pointer_types_must_agree_and_no_access_be_volatile(pointer, access, left):
+    module = assemble(
+        assembly(
+            f"""
+            OpStore %a %ones
+            %first = OpLoad %Triple %a {access}
+            OpStore %b %first
+            %again = OpCopyObject {pointer} %b
+            %second = OpLoad %Triple %again
+            %part = OpCompositeExtract %int %second 1
+            OpStore %out %part
+            """,
+            declarations="%ones = OpConstantComposite %Triple %c1 %c1 %c1\n"
+            "%twin = OpTypePointer Function %Triple",
+            variables=f"%a = OpVariable %local_triple Function\n%b = OpVariable {pointer} Function",
+        )
+    )
+    assert len(arrays(optimized(module, OVERLAY).data)) == left

@@ -1,4 +1,5 @@
 import pytest
+from rewriter.rewriting import Code, glsl, outcome
 from shader_tools import assemble, assembly
 
 from pressure.naive import WholeRegisters
@@ -157,7 +158,15 @@ def test_a_phi_that_is_needed_after_its_next_value_is_made():
 
 
 @pytest.mark.parametrize("lowering", [(), TO_SSA], ids=["variables", "phis"])
-@pytest.mark.parametrize("loop", ["for (; i < n; i++) {{ {} }}", "do {{ {} }} while (++i < n);"])
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "for (; i < n; i++) {{ {} }}",
+        "do {{ {} }} while (++i < n);",
+        "for (; uint(i) * 2u < 70u; i++) {{ {} }}",
+        "for (; float(i) < 35.0; i++) {{ {} }}",
+    ],
+)
 def test_a_loop_counter_stays_a_scalar(loop, lowering):
     module = build(compute(f"int i = 0, kept = n * 3; {loop.format(BUSY)} n = kept;"), *lowering)
     assert optimized(module, PACK).data == module
@@ -180,6 +189,14 @@ def test_initializers_and_copied_pointers():
         )
     )
     assert local_variables(packed(module)) == [(None, 2)]
+
+
+def test_initializers_are_written_alike_with_debug_information():
+    body = """float p = {}, q = {}, s = {}; float t = p;
+    if (u.x > 0.0) { p = u.v.y; q = u.v.z; s = u.v.w; } r.v = vec4(p, q, s, t) * u.v;"""
+    before = "#extension GL_EXT_null_initializer : require"
+    plain, debug = (outcome(glsl(body, before, flags=f), PACK) for f in ((), ("-gVS",)))
+    assert plain.changes and Code(plain.data).ops == Code(debug.data).ops
 
 
 def test_target_vec4_packs_last_and_the_default_does_not():
