@@ -2,21 +2,50 @@
 
 from ..ir_export.spirv.grammar import Op, values
 from ..ir_export.spirv.module import Instruction
-from ..ir_export.spirv.operations import ACCESS_CHAINS
+from ..ir_export.spirv.operations import ALL_CHAINS
 from .cloning import clone
+from .declared import DECORATION
 from .editor import Editor
 from .errors import Unsafe
 from .phis import add_phi
 from .structure import Structure, phis_of
 
-# Pointers and images cannot pass through a phi, but these give the same one again.
-_REPEATABLE = ACCESS_CHAINS | {
-    Op.CopyObject,
-    Op.Load,
-    Op.Image,
-    Op.SampledImage,
-    Op.ImageTexelPointer,
-}
+# A path is always made again: through a phi, a buffer address would lose its member's layout and
+# decorations. The others are made again if their result fits no phi.
+_PATHS = ALL_CHAINS | {Op.CopyObject}
+_CONVERSIONS = frozenset({Op.FConvert, Op.SConvert, Op.UConvert})
+_REPEATABLE = _PATHS | _CONVERSIONS | {Op.Image, Op.SampledImage, Op.ImageTexelPointer}
+
+
+def can_close(module: Editor, structure: Structure, loop: int) -> bool:
+    """Whether all that is used after `loop` can pass through a phi, or be made again."""
+    inside = structure.inside(loop)
+    stuck: set[int] = set()
+    for instruction in (i for label in inside for i in structure.blocks[label].body if i.type):
+        if _is_made_again(module, instruction):
+            if not stuck.isdisjoint(instruction.ids()):
+                stuck.add(instruction.result)
+        elif not module.declared.fits_phi(instruction.type):
+            stuck.add(instruction.result)
+    return not stuck or all(
+        stuck.isdisjoint(user.ids()) or module.is_note(user)
+        for label in structure.reachable.keys() - inside
+        for user in structure.blocks[label].body
+    )
+
+
+def _is_made_again(module: Editor, instruction: Instruction) -> bool:
+    declared, op = module.declared, instruction.op
+    if op in _PATHS and declared.kind(instruction.type) == Op.TypePointer:
+        return True
+    if op in _CONVERSIONS and declared.has(instruction.result, DECORATION.FPRoundingMode):
+        return True  # Only a store may use it.
+    if declared.fits_phi(instruction.type):
+        return False
+    if op == Op.Load:
+        pointer = declared.definitions[module.type_of(instruction.args[0])]
+        return bool(pointer.args[0] == values("StorageClass").UniformConstant)
+    return op in _REPEATABLE
 
 
 def close_loops(module: Editor, structure: Structure, loops: set[int]) -> int:
@@ -60,11 +89,7 @@ class _Closer:
         module, structure = self._module, self._structure
         label, original = structure.headers[loop].args[0], module.definition(value)
         merge = structure.blocks[label]
-        if module.declared.is_data(original.type):
-            inputs = dict.fromkeys(structure.predecessors[label], value)
-            inputs = {p: v if p in structure.reachable else 0 for p, v in inputs.items()}
-            id_ = add_phi(module, merge, original.type, inputs, like=value)
-        elif original.op in _REPEATABLE and self._gives_the_same(original):
+        if _is_made_again(module, original):
             id_ = module.new_id()
             again = clone(module, original, {value: id_})
             self.close_operands(again, label)
@@ -73,15 +98,13 @@ class _Closer:
             while merge.body[start].result in made:
                 start += 1
             merge.body.insert(start, again)
+        elif module.declared.fits_phi(original.type):
+            inputs = dict.fromkeys(structure.predecessors[label], value)
+            inputs = {p: v if p in structure.reachable else 0 for p, v in inputs.items()}
+            id_ = add_phi(module, merge, original.type, inputs, like=value)
         else:
             raise Unsafe(f"the result of {original.name} is used after its loop, and fits no phi")
         if outer := self._loop_at[label]:
             self._loop_of[id_] = outer
         self.stand_ins[value] = id_
         return id_
-
-    def _gives_the_same(self, instruction: Instruction) -> bool:
-        if instruction.op != Op.Load:
-            return True
-        pointer = self._module.declared.definitions[self._module.type_of(instruction.args[0])]
-        return bool(pointer.args[0] == values("StorageClass").UniformConstant)

@@ -30,6 +30,16 @@ _ARITHMETIC: dict[tuple[int, ...], int] = {
     (Op.TypeFloat, 16): _CAPABILITY.Float16,
 }
 
+# A phi may choose among pointers into this storage if the module has one of these.
+_CHOICE_OF_POINTERS = {
+    _STORAGE.PhysicalStorageBuffer: [_CAPABILITY.PhysicalStorageBufferAddresses],
+    _STORAGE.StorageBuffer: [
+        _CAPABILITY.VariablePointers,
+        _CAPABILITY.VariablePointersStorageBuffer,
+    ],
+    _STORAGE.Workgroup: [_CAPABILITY.VariablePointers],
+}
+
 
 class Declared:
     """Takes and gives the module's own ids. What is new goes to the end of its globals."""
@@ -42,6 +52,7 @@ class Declared:
         self._capabilities = {i.args[0] for i in code.globals if i.op == Op.Capability}
         self._shared: dict[tuple[int, ...], int] = {}
         self._leaves: dict[int, list[int]] = {}
+        self._fits_phi: dict[int, bool] = {}
         for instruction in code.globals:
             if instruction.op in DECORATING:
                 self.decorations[instruction.args[0]].append(instruction)
@@ -112,14 +123,19 @@ class Declared:
                 return None
         return indices
 
-    def is_data(self, type_: int) -> bool:
-        """Whether a phi can have this type."""
-        return not self.is_storage_only(type_) and all(
-            part.args[0] == _STORAGE.PhysicalStorageBuffer
-            if part.op == Op.TypePointer
-            else part.op not in _HANDLES
-            for part in self._types_within(type_)
-        )
+    def fits_phi(self, type_: int) -> bool:
+        """By SPIR-V's rules of form, which hang on the module's capabilities."""
+        if type_ not in self._fits_phi:
+            self._fits_phi[type_] = not self.is_storage_only(type_) and all(
+                self._may_choose(part.args[0])
+                if part.op == Op.TypePointer
+                else part.op not in _HANDLES
+                for part in self._types_within(type_)
+            )
+        return self._fits_phi[type_]
+
+    def _may_choose(self, storage: int) -> bool:
+        return not self._capabilities.isdisjoint(_CHOICE_OF_POINTERS.get(storage, ()))
 
     def _types_within(self, type_: int) -> Iterator[Instruction]:
         """Each once, however many parts have it."""

@@ -20,11 +20,14 @@ class Inliner:
         self._module = module
         self._templates: dict[Function, Function] = {}
 
+    def prepare(self, callee: Function) -> bool:
+        """Return whether it can be inlined."""
+        if callee not in self._templates and (template := with_single_exit(self._module, callee)):
+            self._templates[callee] = template
+        return callee in self._templates
+
     def inline(self, caller: Function, callees: dict[Instruction, Function]) -> None:
-        """`callees` has the callee of each call that is to go."""
-        for callee in callees.values():
-            if callee not in self._templates:
-                self._templates[callee] = with_single_exit(self._module, callee)
+        """`callees` has the prepared callee of each call that is to go."""
         blocks = {block.label.result: block for block in caller.blocks}
         result: list[Block] = []
         variables: list[Instruction] = []

@@ -8,7 +8,7 @@ from ..ir_export.spirv.grammar import Op, values
 from ..ir_export.spirv.module import Block, Function, Instruction
 from .branches import always_go
 from .cloning import clone_blocks
-from .closing import close_loops
+from .closing import can_close, close_loops
 from .editor import Editor
 from .phis import inputs_of, set_inputs
 from .registry import Facts
@@ -47,7 +47,12 @@ def repeat_loops(module: Editor, facts: Facts, copies_for: Callable[[Loop], int]
         before, structure = count, Structure(function)
         for _, level in groupby(sorted(rows, key=lambda row: -row[2]), lambda row: row[2]):
             markers = {module.at(marker): loop for loop, marker, _ in level}
-            loops = [(x, n) for x in _loops(structure, markers, exits) if (n := copies_for(x))]
+            loops = [
+                (loop, copies)
+                for loop in _loops(structure, markers, exits)
+                if (copies := copies_for(loop))
+                and can_close(module, structure, loop.blocks[0].label.result)
+            ]
             if loops:
                 close_loops(module, structure, {x.blocks[0].label.result for x, _ in loops})
                 for loop, copies in loops:

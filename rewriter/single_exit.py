@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..ir_export.spirv.grammar import Op
 from ..ir_export.spirv.module import Block, Function, Instruction
 from .cloning import clone_blocks
-from .closing import close_loops
+from .closing import can_close, close_loops
 from .declared import DECORATION
 from .editor import Editor
 from .loop_edges import split_header
@@ -16,14 +16,20 @@ from .tidy import repair
 _RETURNS = (Op.Return, Op.ReturnValue)
 
 
-def with_single_exit(module: Editor, function: Function) -> Function:
-    """A function that does the same, and returns only from its last block. It may be `function`."""
+def with_single_exit(module: Editor, function: Function) -> Function | None:
+    """A function that does the same, and returns only from its last block. It may be `function`.
+
+    None if SPIR-V has no way to write it.
+    """
     structure = repair(module, function)
     returns = [
         label for label in structure.order if structure.blocks[label].body[-1].op in _RETURNS
     ]
     if returns == structure.order[-1:] and not structure.enclosing[returns[0]]:
         return function
+    loops = {h for label in returns for h in structure.around(label) if structure.is_loop(h)}
+    if not all(can_close(module, structure, loop) for loop in loops):
+        return None
     copy = replace(function, blocks=clone_blocks(module, function.blocks, {}))
     _Funnel(module, copy).build()
     return copy

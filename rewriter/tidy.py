@@ -3,6 +3,9 @@
 Nothing here changes what runs, or in which order.
 """
 
+from collections.abc import Iterator
+from itertools import takewhile
+
 from ..ir_export.spirv.control_flow import merge_of, successors
 from ..ir_export.spirv.grammar import Op
 from ..ir_export.spirv.module import Block, Function, Instruction
@@ -21,6 +24,8 @@ def tidy(module: Editor, function: Function) -> int:
     structure = repair(module, function)
     while count := _dissolve(structure):
         dissolved += count
+        structure = repair(module, function)
+    if _let_breaks_through(module, function, structure):
         structure = repair(module, function)
     _join(function, structure)
     if len(function.blocks) < len(structure.blocks):
@@ -109,6 +114,29 @@ def _stop_repeating(structure: Structure, loop: int) -> bool:
         return False
     end_with(block, jump(structure.successors[loop][0]))
     return True
+
+
+def _let_breaks_through(module: Editor, function: Function, structure: Structure) -> bool:
+    """`always_go` makes a switch of an `if`, but no `break` may pass a switch. Turn those back."""
+    headers = sorted(set(_switches_in_the_way(structure)))
+    for header in headers:
+        if _end_of_unreachable_merge(structure, header).op != Op.Unreachable:
+            raise Unsafe("a `break` in a continue construct would pass a switch")
+        function.blocks.append(module.new_block(Instruction(Op.Unreachable, 0, 0, [])))
+        true = module.declared.constant(module.declared.bool_type(), [1])
+        targets = [*structure.successors[header], function.blocks[-1].label.result]
+        structure.blocks[header].body[-1].become(Op.BranchConditional, [true, *targets])
+    return bool(headers)
+
+
+def _switches_in_the_way(structure: Structure) -> Iterator[int]:
+    switches = {h for h in structure.headers if structure.blocks[h].body[-1].op == Op.Switch}
+    for outer in switches:
+        merge = structure.headers[outer].args[0]
+        for source in structure.entered_from(merge):
+            if structure.rank[source] < structure.rank[merge]:  # Else it is a back edge.
+                passed = takewhile(outer.__ne__, (source, *structure.around(source)))
+                yield from switches.intersection(passed)
 
 
 def _join(function: Function, structure: Structure) -> None:

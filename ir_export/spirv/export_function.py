@@ -8,11 +8,10 @@ from .export_composites import COMPOSITE_OPS, export_composite
 from .grammar import OPCODES, Op, values
 from .markers import LINE_OPS, debug_sets
 from .module import Function, Instruction
-from .operations import ACCESS_CHAINS, EXITS, Meaning, extended_meaning, meaning_of
+from .operations import ALL_CHAINS, EXITS, Meaning, extended_meaning, meaning_of
 from .refinements import refined
 
 _UNLISTED = frozenset({Op.Branch, *MERGES})
-_CHAINS = ACCESS_CHAINS | {Op.PtrAccessChain, Op.InBoundsPtrAccessChain}
 _EXTENDED = frozenset({Op.ExtInst, Op.ExtInstWithForwardRefsKHR})
 _FUNCTION, _LOOP = values("FunctionControl"), values("LoopControl")
 _FUNCTION_MARKS = {_FUNCTION.Inline: "inline", _FUNCTION.DontInline: "dont_inline"}
@@ -26,11 +25,13 @@ _PLAIN = {
     and op != Op.Select
     and meaning_of(op).class_ in ("pure", "may_trap")
 }
+# To break one of these is undefined behaviour, and not just an undefined value.
+_PROMISES = frozenset({"NoSignedWrap", "NoUnsignedWrap"})
 _ACCESSES = {
     Op.Load: memory.export_load,
     Op.Store: memory.export_store,
     Op.CopyMemory: memory.export_copy,
-    **dict.fromkeys(_CHAINS, memory.export_access_chain),
+    **dict.fromkeys(ALL_CHAINS, memory.export_access_chain),
 }
 
 
@@ -152,6 +153,8 @@ class FunctionExporter:
             operands = instruction.ids() if literals else instruction.args
             if op in _PLAIN:
                 meaning = _PLAIN[op]
+                if not _PROMISES.isdisjoint(decorations.get(instruction.result, ())):
+                    meaning = meaning._replace(class_="may_trap")
             elif op in _ACCESSES:
                 _ACCESSES[op](context, id_, instruction)
                 meaning = meaning_of(op)

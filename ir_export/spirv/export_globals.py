@@ -3,7 +3,7 @@
 from .context import Context
 from .declarations import marks_of
 from .export_memory import export_variable, keep_address
-from .grammar import OPCODES, Op, enumerant_name
+from .grammar import OPCODES, Op, enumerant_name, values
 from .layout import decode_string
 from .markers import debug_sets
 from .module import Instruction
@@ -29,6 +29,7 @@ _STAGES = {
     "CallableKHR": "callable",
 }
 _ROUNDING = {"RoundingModeRTE": "nearest_even", "RoundingModeRTZ": "toward_zero"}
+_PASSTHROUGH = values("Capability").GeometryShaderPassthroughNV
 # Globals that may name a variable, for a purpose that is not followed.
 _NAMING = frozenset({Op.ExtInst, Op.SpecConstantComposite, Op.SpecConstantOp})
 _TYPES = frozenset(op for op, opcode in OPCODES.items() if opcode.name.startswith("Type"))
@@ -36,6 +37,8 @@ _CONSTANTS = frozenset(op for op, opcode in OPCODES.items() if opcode.name.start
 
 
 def export_entry_points(context: Context) -> None:
+    if _PASSTHROUGH in context.declarations.capabilities:
+        context.facts["marked"].append((context.base, "passthrough"))
     entries: set[int] = set()
     rounding: dict[tuple[int, str], set[int]] = {}
     for instruction in context.module.globals:

@@ -1,6 +1,9 @@
 """Debug instructions: what they are, and which line and scope they put in force."""
 
+from string import digits
+
 from .grammar import DEBUG_INFO, Op, extended_names
+from .layout import decode_string
 from .module import Instruction, Module
 
 _EXTENDED = (Op.ExtInst, Op.ExtInstWithForwardRefsKHR)
@@ -8,6 +11,12 @@ _DEBUG_SETS = (DEBUG_INFO, "OpenCL.DebugInfo.100", "DebugInfo")
 LINE_OPS = (Op.Line, Op.NoLine)
 MARKERS = ("Line", "NoLine", "DebugLine", "DebugNoLine", "DebugScope", "DebugNoScope")
 _GLSLANG = 8
+
+
+def set_name(imported: Instruction) -> str:
+    """Later versions of the debug set only add to it, so all go by the name of the first."""
+    name = decode_string(imported.args)
+    return DEBUG_INFO if name.rstrip(digits) == DEBUG_INFO.rstrip(digits) else name
 
 
 def debug_sets(module: Module) -> set[int]:

@@ -27,6 +27,7 @@ EXITS = {
 }
 TERMINATORS = frozenset({Op.Branch, Op.BranchConditional, Op.Switch, *EXITS})
 ACCESS_CHAINS = frozenset({Op.AccessChain, Op.InBoundsAccessChain})
+ALL_CHAINS = ACCESS_CHAINS | {Op.PtrAccessChain, Op.InBoundsPtrAccessChain}
 
 _SHARED_NAMES = dict(
     pair.split(":")

@@ -6,8 +6,8 @@ from operator import attrgetter
 
 from ..facts import MOST_BYTES, MOST_INSTRUCTIONS, BadInput
 from .grammar import OPCODES, Op, values
-from .layout import Layout, decode_string, is_fixed, layout_of
-from .markers import LINE_OPS, attach_markers, debug_name, debug_sets
+from .layout import Layout, is_fixed, layout_of
+from .markers import LINE_OPS, attach_markers, debug_name, debug_sets, set_name
 from .module import MAGIC, Block, Function, Instruction, Module
 from .operations import TERMINATORS
 
@@ -33,7 +33,7 @@ def read_module(data: bytes) -> Module:
     instructions, definitions = _split(words, module)
     imports = Op.ExtInstImport
     module.instruction_sets = {
-        id_: decode_string(found.args) for id_, found in definitions.items() if found.op == imports
+        id_: set_name(found) for id_, found in definitions.items() if found.op == imports
     }
     _check_ids(module, instructions, definitions)
     _nest(module, instructions)

@@ -31,7 +31,9 @@ class _References:
         # A construct goes by its merge instruction, and a function's top level by its head.
         self._homes: dict[Instruction, Instruction] = {}
         self._also: dict[object, list[Instruction]] = defaultdict(list)
-        self._consumes = {module.at(reader): variable for reader, variable in facts["consumes"]}
+        self._consumes: dict[Instruction, list[int]] = defaultdict(list)
+        for reader, variable in facts["consumes"]:
+            self._consumes[module.at(reader)].append(variable)
         for function, structure in self.structures.items():
             self._add_function(function, structure)
         for store, variable in facts["supplies"]:
@@ -80,8 +82,8 @@ class _References:
                     operand = definition(args[position])
                     if operand not in needed and operand.op != label:
                         pending.append(operand)
-                if instruction in self._consumes:
-                    pending += also.pop(self._consumes[instruction], ())
+                for variable in self._consumes.get(instruction, ()):
+                    pending += also.pop(variable, ())
         return needed
 
 

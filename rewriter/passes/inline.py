@@ -36,7 +36,7 @@ def inline(module: Editor, facts: Facts) -> int:
         chosen, size = {}, size_of(module, caller.blocks)
         for call, callee in sites[caller].items():
             pays = _pays(module, callee, sizes[callee], calls_of[callee.head.result])
-            if pays and size + sizes[callee] <= _LARGEST_CALLER:
+            if pays and size + sizes[callee] <= _LARGEST_CALLER and inliner.prepare(callee):
                 chosen[call] = callee
                 size += sizes[callee]
         sizes[caller] = size

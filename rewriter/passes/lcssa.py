@@ -1,6 +1,6 @@
 from itertools import groupby
 
-from ..closing import close_loops
+from ..closing import can_close, close_loops
 from ..editor import Editor
 from ..registry import Facts, rewrite
 from ..structure import Structure
@@ -11,6 +11,8 @@ def close(module: Editor, facts: Facts) -> int:
     """Pass each value that is used after its loop through a phi at the loop's end."""
     count = 0
     for function, rows in groupby(facts["unclosed_loop"], lambda row: module.function(row[0])):
-        count += close_loops(module, Structure(function), {module.own(loop) for (loop,) in rows})
+        structure, labels = Structure(function), [module.own(loop) for (loop,) in rows]
+        loops = {label for label in labels if can_close(module, structure, label)}
+        count += close_loops(module, structure, loops)
         module.touched.add(function)
     return count

@@ -4,7 +4,7 @@ from ...ir_export.spirv.grammar import Op
 from ...ir_export.spirv.module import Block, Function, Instruction
 from ..branches import always_go
 from ..cloning import clone_blocks, size_of
-from ..closing import close_loops
+from ..closing import can_close, close_loops
 from ..editor import Editor
 from ..loop_edges import split_header, split_merge
 from ..moving import move, with_operands
@@ -25,7 +25,7 @@ def unswitch(module: Editor, facts: Facts) -> int:
         structure = Structure(function)
         for loop, _, condition in rows:
             label, test = module.own(loop), module.own(condition)
-            if label in done:
+            if label in done or not can_close(module, structure, label):
                 continue
             blocks = [structure.blocks[x] for x in structure.inside(label)]
             needed = with_operands(

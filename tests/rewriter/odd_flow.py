@@ -17,9 +17,10 @@ class Exits(NamedTuple):
     may_return: bool = True
 
 
-def odd_module(seed):
+def odd_module(seed, forks=False):
+    """With `forks`, an arm of an `if` may end in a conditional break or continue."""
     random, ids = Random(seed), count()
-    functions = [_Function(random, ids, number).text() for number in range(3)]
+    functions = [_Function(random, ids, number, forks).text() for number in range(3)]
     return assembly(
         "%result = OpFunctionCall %int %f2 %input\nOpStore %out %result",
         declarations="""%true = OpConstantTrue %bool
@@ -31,8 +32,8 @@ def odd_module(seed):
 
 
 class _Function:
-    def __init__(self, random, ids, number):
-        self.random, self.ids, self.number = random, ids, number
+    def __init__(self, random, ids, number, forks):
+        self.random, self.ids, self.number, self.forks = random, ids, number, forks
         self.lines, self.counters = [], []
         self.open = None  # The label of a block that is empty, and could yet head a loop.
 
@@ -88,11 +89,15 @@ class _Function:
         for _ in range(self.random.choice([0, 1, 1, 2, 2, 3] if depth < 3 else [2, 3])):
             self.random.choice(kinds)(exits, depth - 1)
 
-    def arm(self, label, exits, depth, end):
+    def arm(self, label, exits, depth, end, may_fork=False):
         self.start(label)
         self.statements(exits, depth)
         if exits.may_return and self.random.random() < 0.15:
             self.add(f"OpReturnValue {self.load()}")
+        elif may_fork and exits.targets and self.random.random() < 0.3:
+            self.add(
+                f"OpBranchConditional {self.condition()} {self.random.choice(exits.targets)} {end}"
+            )
         else:
             self.add(f"OpBranch {self.random.choice([end] * 4 + [*exits.targets])}")
 
@@ -119,7 +124,7 @@ class _Function:
         self.add(f"OpSelectionMerge {merge} None", branch)
         for arm in arms:
             if arm in targets:
-                self.arm(arm, exits, depth, merge)
+                self.arm(arm, exits, depth, merge, may_fork=self.forks)
         self.start(merge)
 
     def switch(self, exits, depth):

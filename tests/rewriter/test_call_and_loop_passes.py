@@ -63,6 +63,8 @@ def test_a_sampled_image_stays_with_its_sample():
     [
         ("r.k[i] = int(u.x * u.y);", "FMul", False),
         ("r.k[i] = a.n;", "Load", False),
+        ("if (u.x * u.y > 0.0) r.k[i] = 1;", "FOrdGreaterThan", False),
+        ("if (u.x > 0.0) r.k[i] = 1;", "FOrdGreaterThan", True),
         ("b.k[i] = a.n;", "Load", True),
         ("r.k[i] = a.n; barrier(); a.k[i] = 0;", "Load", True),
         ("if (i > u.n) r.k[i] = 100 / u.n;", "SDiv", True),

@@ -11,14 +11,17 @@ from shaderfacts.rewriter.pipeline import Options, optimize_modules
 
 # The later seeds have a loop that heads straight into another, or a long continue construct.
 SEEDS = [*range(30), 126, 228, 285, 306]
+# In these a `break` from a switch passes an `if` that is decided.
+FORKING_SEEDS = []
 GROWING = ("inline", "to-ssa", "unswitch", "partial-unroll", "fold", "lcssa", "dead-code")
 
 
 @pytest.mark.parametrize("passes", [None, GROWING], ids=["default", "growing"])
 def test_odd_control_flow(passes):
     modules = [assemble(odd_module(seed)) for seed in SEEDS]
+    modules += [assemble(odd_module(seed, forks=True)) for seed in FORKING_SEEDS]
     results = optimize_modules(modules, Options(passes))
-    for seed, data, result in zip(SEEDS, modules, results, strict=True):
+    for seed, data, result in zip(SEEDS + FORKING_SEEDS, modules, results, strict=True):
         assert result.changes and not result.warning, seed
         done = subprocess.run(["spirv-val", "-"], input=result.data, capture_output=True)
         assert done.returncode == 0, (seed, done.stderr)

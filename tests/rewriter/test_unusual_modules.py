@@ -174,8 +174,107 @@ def test_a_type_that_can_only_be_stored_passes_through_no_phi():
         decorations=HALF_DECORATIONS,
         declarations=HALF_TYPES,
     )
-    result = outcome(data, "lcssa")
-    assert result.data == data and "fits no phi" in result.warning
+    assert optimised(data, "lcssa").data == data
+    assert optimised(data).count("LoopMerge") == 1
+
+
+def repeated_twice(inside, after):
+    return f"""OpBranch %head
+        %head = OpLabel
+        %i = OpPhi %int %c0 %entry %next %head
+        {inside}
+        %next = OpIAdd %int %i %c1
+        %more = OpSLessThan %bool %next %c2
+        OpLoopMerge %done %head Unroll
+        OpBranchConditional %more %head %done
+        %done = OpLabel
+        {after}"""
+
+
+@pytest.mark.parametrize("is_rounded", [False, True])
+def test_a_conversion_that_can_only_be_stored_is_made_again_after_its_loop(is_rounded):
+    data = module(
+        repeated_twice(
+            "%wide = OpConvertSToF %float %i\n%narrow = OpFConvert %half %wide",
+            "%at = OpAccessChain %buffer_half %halves %c0\nOpStore %at %narrow",
+        ),
+        capabilities=HALVES + "\nOpCapability Float16" * is_rounded,
+        decorations=HALF_DECORATIONS + "OpDecorate %narrow FPRoundingMode RTZ" * is_rounded,
+        declarations=HALF_TYPES,
+    )
+    code = optimised(data, "lcssa")
+    assert (code.count("FConvert"), code.stored()[0].name) == (2, "OpFConvert")
+
+
+def test_a_variable_pointer_leaves_its_loop():
+    walk = "%p = OpPhi %buffer_int %in %entry %q %head\n%q = OpPtrAccessChain %buffer_int %p %c1"
+    assert optimised(module(repeated_twice(walk, "OpStore %q %c1"))).count("LoopMerge") == 0
+
+
+def test_the_address_of_a_member_passes_through_no_phi():
+    before = """#extension GL_EXT_buffer_reference : require
+    layout(buffer_reference) buffer Node;
+    layout(buffer_reference, row_major) buffer Node { mat4 m; Node next; };
+    layout(binding = 4) buffer List { Node first; mat4 found; };"""
+    body = "Node p = first; do p = p.next; while ((p.m * u.v).x > 0.0); found = p.m;"
+    code = optimised(glsl(body, before), "to-ssa common-subexpressions lcssa")
+    assert {code.defined[load.args[0]].name for load in code.all("Load")} == {"OpAccessChain"}
+
+
+def test_a_break_from_a_switch_passes_a_branch_that_is_decided():
+    data = module(
+        """OpSelectionMerge %end None
+        OpSwitch %input %end 1 %case 2 %case
+        %case = OpLabel
+        OpSelectionMerge %join None
+        OpBranchConditional %true %then %other
+        %then = OpLabel
+        OpStore %in %c2
+        OpBranchConditional %either %end %join
+        %other = OpLabel
+        OpStore %in %c3
+        OpBranch %join
+        %join = OpLabel
+        OpStore %out %c1
+        OpBranch %end
+        %end = OpLabel""",
+        declarations="%true = OpConstantTrue %bool",
+    )
+    assert optimised(data).stored_words() == [2, 1]
+
+
+def test_one_instruction_may_read_two_variables():
+    data = module(
+        "OpStore %x %c1\nOpStore %y %c2\n%note = OpExtInst %void %set 1 %x %y",
+        capabilities='OpExtension "SPV_KHR_non_semantic_info"',
+        imports='%set = OpExtInstImport "NonSemantic.Tool"',
+        variables="%x = OpVariable %local_int Function\n%y = OpVariable %local_int Function",
+    )
+    assert optimised(data).stored_words() == [1, 2]
+
+
+@pytest.mark.parametrize(("promise", "branches"), [("", 0), ("OpDecorate %sum NoSignedWrap", 1)])
+def test_a_promise_not_to_wrap_stays_under_its_guard(promise, branches):
+    data = module(
+        """OpSelectionMerge %end None
+        OpBranchConditional %either %then %end
+        %then = OpLabel
+        %sum = OpISub %int %input %c1
+        OpBranch %end
+        %end = OpLabel
+        %result = OpPhi %int %sum %then %c0 %entry
+        OpStore %out %result""",
+        capabilities='OpExtension "SPV_KHR_no_integer_wrap_decoration"',
+        decorations=promise,
+    )
+    assert optimised(data).count("BranchConditional") == branches
+
+
+def test_a_later_version_of_the_debug_set_is_debug_information():
+    data = glsl("r.n = twice(u.n);", "int twice(int p) { return 2 * p; }", flags=("-gV",))
+    later = data.replace(b"DebugInfo.100", b"DebugInfo.101")
+    assert later != data
+    assert Code(outcome(later).data).ops == Code(outcome(data).data).ops
 
 
 def test_an_array_of_specialised_length_is_not_taken_apart_past_its_first_element():
