@@ -12,7 +12,7 @@ from shaderfacts.rewriter.pipeline import Options, optimize_modules
 # The later seeds have a loop that heads straight into another, or a long continue construct.
 SEEDS = [*range(30), 126, 228, 285, 306]
 # In these a `break` from a switch passes an `if` that is decided.
-FORKING_SEEDS = []
+FORKING_SEEDS = [176, 199, 234, 240, 573]
 GROWING = ("inline", "to-ssa", "unswitch", "partial-unroll", "fold", "lcssa", "dead-code")
 
 
