@@ -70,7 +70,7 @@ def analyze(
     with ExitStack() as stack:
         pool = stack.enter_context(closing(Pool(resources, sum(map(weight, files)), observer)))
         if not os.path.exists(db):
-            pool.start_early(warm_up)
+            pool.start_early(warm_up())
         connection = stack.enter_context(open_for_writing(db, observer, create=True))
         tables = RuleTables(connection, Path(db), Settings(observer, engine, limits))
         for one in own_rules:

@@ -1,10 +1,10 @@
 """A worker's share of `analyze`: export a batch of modules, and run the shipped rules on it."""
 
-import gc
 import sqlite3
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import closing
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from typing import NamedTuple
 
@@ -45,8 +45,16 @@ def batch_scale(engine: str) -> int:
     return 8 if engine == "souffle" else 1
 
 
-def warm_up() -> None:
+def warm_up() -> Callable[[], None]:
+    """What readies a worker for a new database. The rules are compiled here, if they have to be."""
+    stored = tuple(sorted(library.stored_relations()))
+    library_plan(stored)
+    return partial(_get_ready, stored)
+
+
+def _get_ready(stored: tuple[str, ...]) -> None:
     import_module("..ir_export.spirv", __package__)
+    _evaluator(stored)
 
 
 @cache
@@ -66,7 +74,6 @@ def derive_batch(stored: tuple[str, ...], engine: str, jobs: list[Job]) -> list[
         for name, rows in exported.facts.items():
             facts[name] += rows
         results.append(Derived(None, exported.stage, exported.instructions, exported.unknown))
-        gc.collect(0)  # The module's objects are quickest to free while the processor has them.
     image = None
     if facts:
         image = _in_sqlite(stored, facts) if engine == "sqlite" else _in(engine, stored, facts)

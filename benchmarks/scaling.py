@@ -1,11 +1,12 @@
 """How the cost of `analyze` grows with the collection, and with one function."""
 
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from corpus import Corpus, instructions
 from measure import Figure, analyze, cost, ratio
 
-_RUNS = 3
+_RUNS = 5
 _SHADER = """#version 450
 layout(std430, binding = 0) buffer Data {{ int at; float data[]; }};
 void main() {{
@@ -47,16 +48,19 @@ _SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
 
 
 def function(corpus: Corpus) -> Iterator[Figure]:
-    def seconds(body: str, runs: int) -> float:
-        source, module = corpus.scratch / "shape.comp", corpus.scratch / "shape.spv"
+    def compiled(body: str, name: str) -> Path:
+        source, module = corpus.scratch / "shape.comp", corpus.scratch / f"{name}.spv"
         source.write_text(_SHADER.format(body))
         cost("glslangValidator", "-V", source, "-o", module)
-        db = corpus.scratch / "shape.db"
-        return min(analyze(module, db, "--time-limit", "3600").cpu for _ in range(runs))
+        return module
 
-    start_up = seconds("", _RUNS)
+    def seconds(module: Path) -> float:
+        return analyze(module, corpus.scratch / "shape.db", "--time-limit", "3600").cpu
+
     for name, (shape, count) in _SHAPES.items():
-        few, many = seconds(shape(count), _RUNS), seconds(shape(10 * count), 1)
+        sizes = [compiled(shape(n) if n else "", str(n)) for n in (0, count, 10 * count)]
+        rounds = [list(map(seconds, sizes)) for _ in range(_RUNS)]
+        start_up, few, many = map(min, zip(*rounds, strict=True))
         what = f"One function with ten times the {name}"
         yield ratio(what, many - start_up, few - start_up, at_most=15)
 

@@ -39,8 +39,13 @@ def souffle(corpus: Corpus) -> Iterator[Figure]:
 
 
 def jobs(corpus: Corpus) -> Iterator[Figure]:
-    two = measure.analyze(corpus.inputs, corpus.scratch / "jobs.db", jobs=2)
-    yield ratio("`-j 1` to `-j 2`, wall time", corpus.analysis.wall, two.wall, at_least=1.7)
+    """In an order that cancels a steady drift in the machine's speed."""
+    seconds = {1: 0.0, 2: 0.0}
+    for count in (1, 2, 2, 1):
+        seconds[count] += measure.analyze(
+            corpus.inputs, corpus.scratch / "jobs.db", jobs=count
+        ).wall
+    yield ratio("`-j 1` to `-j 2`, wall time", seconds[1] / 2, seconds[2] / 2, at_least=1.7)
 
 
 def again(corpus: Corpus) -> Iterator[Figure]:

@@ -4,6 +4,7 @@ import gc
 import io
 import sqlite3
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from copy import copy
 from typing import Annotated
 
@@ -55,6 +56,15 @@ def _program(
     """Shader IR as facts in SQLite, analysed by Datalog rules and rewritten from their results."""
 
 
+def _first_worker() -> AbstractContextManager[None]:
+    """Typer takes as long to read the arguments as a worker does to start."""
+    if sys.argv[1:2] not in (["analyze"], ["lint"], ["optimize"], ["show"]):
+        return nullcontext()
+    from ..analyses.batches.process import head_start
+
+    return head_start("shaderfacts.ir_export.spirv", "shaderfacts.analyses.derive")
+
+
 def main() -> None:
     # Start-up makes many objects and no garbage, and Typer would build every command to run one.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
@@ -67,7 +77,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        program(prog_name="shaderfacts")
+        with _first_worker():
+            program(prog_name="shaderfacts")
     except (ShaderfactsError, DatalogError, BadInput, OSError) as error:
         print(one_line(str(error)), file=sys.stderr)
         sys.exit(1 if isinstance(error, RunFailed | BadInput | OSError) else 2)

@@ -6,11 +6,43 @@ import shutil
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from tempfile import mkdtemp
 
 from . import worker
 from .limits import Resources, Stopped
+
+_Started = tuple[subprocess.Popen[bytes], str]
+_spares: list[_Started] = []
+
+
+@contextmanager
+def head_start(*modules: str) -> Iterator[None]:
+    """Start the first worker now, to import `modules` while the caller is still getting ready."""
+    _spares.append(_start(*modules))
+    try:
+        yield
+    finally:
+        while _spares:
+            WorkerProcess(Resources()).close()
+
+
+def _start(*modules: str) -> _Started:
+    scratch = mkdtemp(prefix="shaderfacts-")
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-m", worker.__name__, scratch, *modules],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env={
+            **os.environ,
+            "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
+            "PYTHONHASHSEED": "0",
+            "TMPDIR": scratch,
+        },
+        start_new_session=True,  # Ctrl-C is for the parent, and one signal ends its tools too.
+    )
+    return process, scratch
 
 
 class WorkerProcess:
@@ -18,25 +50,14 @@ class WorkerProcess:
 
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
-        self._scratch = mkdtemp(prefix="shaderfacts-")
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", worker.__name__, str(resources.mebibytes), self._scratch],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={
-                **os.environ,
-                "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
-                "PYTHONHASHSEED": "0",
-                "TMPDIR": self._scratch,
-            },
-            start_new_session=True,  # Ctrl-C is for the parent, and one signal ends its tools too.
-        )
+        self._process, self._scratch = _spares.pop() if _spares else _start()
 
     def call(self, request: bytes) -> object:
         """Run a pickled callable. After a `Stopped`, the process is of no further use."""
         assert self._process.stdin and self._process.stdout
         try:
-            pickle.dump((self._resources.seconds, request), self._process.stdin)
+            limits = self._resources.seconds, self._resources.mebibytes
+            pickle.dump((*limits, request), self._process.stdin)
             self._process.stdin.flush()
             return pickle.load(self._process.stdout)
         except (BrokenPipeError, EOFError, pickle.UnpicklingError):

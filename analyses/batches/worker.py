@@ -10,6 +10,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from queue import SimpleQueue
 
 from ...datalog.errors import RuleError
@@ -19,7 +20,7 @@ from .limits import Stopped
 OUT_OF_MEMORY = 77  # The exit status. Without memory, not even an answer can be relied on.
 
 
-def _listen(requests: SimpleQueue[tuple[float, bytes]], scratch: str) -> None:
+def _listen(requests: SimpleQueue[tuple[float, int, bytes]], scratch: str) -> None:
     """The end of standard input means that the parent is gone, however it went."""
     try:
         while True:
@@ -46,30 +47,36 @@ def _answer(task: Callable[[], object], seconds: float) -> object:
         signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-def _serve(mebibytes: int, scratch: str) -> None:
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # A stray `print` must not garble an answer.
-    signal.signal(signal.SIGALRM, signal.SIG_DFL)
-    requests: SimpleQueue[tuple[float, bytes]] = SimpleQueue()
-    listener = threading.Thread(target=_listen, args=(requests, scratch), daemon=True)
-    listener.start()
+def _limit_memory(mebibytes: int) -> None:
     with suppress(ValueError, OverflowError):  # The system's own limit is lower already.
         _, most = resource.getrlimit(resource.RLIMIT_DATA)
         resource.setrlimit(resource.RLIMIT_DATA, (mebibytes << 20, most))
+
+
+def _serve(scratch: str, *modules: str) -> None:
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # A stray `print` must not garble an answer.
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    requests: SimpleQueue[tuple[float, int, bytes]] = SimpleQueue()
+    listener = threading.Thread(target=_listen, args=(requests, scratch), daemon=True)
+    listener.start()
     # A batch makes millions of tuples that hold no cycles, so collect only between batches.
     gc.disable()
+    for module in modules:
+        import_module(module)
     try:
         while True:
-            seconds, request = requests.get()
+            seconds, mebibytes, request = requests.get()
+            _limit_memory(mebibytes)
             pickle.dump(_answer(pickle.loads(request), seconds), answers)
             answers.flush()
-            gc.collect()
+            gc.collect(0)  # What has outlived a batch is a cache, and stays.
     except BrokenPipeError:
         listener.join()
 
 
 if __name__ == "__main__":
     try:
-        _serve(int(sys.argv[1]), sys.argv[2])
+        _serve(*sys.argv[1:])
     except MemoryError:
         os._exit(OUT_OF_MEMORY)

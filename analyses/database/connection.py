@@ -40,6 +40,10 @@ def open_for_writing(
                 # With a write-ahead log, readers go on during a run, and a kill loses no commit.
                 connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
                 connection.execute("PRAGMA secure_delete = OFF")
+                # A batch's pages stay in memory until it commits, and several share a checkpoint.
+                connection.executescript(
+                    "PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 4000;"
+                )
                 schema.update(connection)
                 yield connection
     except sqlite3.Error as error:

@@ -98,7 +98,8 @@ class Store:
             with schema.transaction(self._connection):
                 yield
                 for table in map(quote, self.tables if rows else ()):
-                    execute(f"INSERT INTO main.{table} SELECT * FROM batch.{table}")
+                    # An error undoes the whole transaction, so no statement needs its own journal.
+                    execute(f"INSERT OR FAIL INTO main.{table} SELECT * FROM batch.{table}")
         finally:
             execute("DETACH batch")
 

@@ -20,13 +20,14 @@ class Context:
         self.ids: dict[int, int] = {}  # From the module's own ids to fact ids.
         self.definitions: dict[int, Instruction] = {}
         self.declarations = Declarations(module, self.ids.__getitem__)
-        self.deref_table = DerefTable(self.facts, self._ids_after_instructions())
+        #: Ids that no instruction has. All instructions must be numbered before the first.
+        self.fresh_ids = _ids_after(base, self.numbered)
+        self.deref_table = DerefTable(self.facts, self.fresh_ids)
         self.derefs: dict[int, Deref] = {}  # By the pointer's own id.
         self.stages: set[str] = set()
         self.unknown: Counter[str] = Counter()
         self.current: Instruction | None = None  # For messages.
         self.body_size = 0
-        self._spare = 0
 
     def number(self, instructions: list[Instruction]) -> int:
         """Give fact ids to these instructions, and return the first."""
@@ -62,14 +63,7 @@ class Context:
         type_id = self.type_id_of(value)
         return self.declarations.type_of(type_id) if type_id else Type(0, "opaque")
 
-    def fresh_id(self) -> int:
-        """An id that no instruction has. All instructions must be numbered by now."""
-        local = FIRST_LOCAL_ID + len(self.numbered) + self._spare
-        if local > LOCAL_MASK:
-            raise BadInput(f"its instructions and derefs are past the limit of {LOCAL_MASK}")
-        self._spare += 1
-        return self.base + local
 
-    def _ids_after_instructions(self) -> Iterator[int]:
-        while True:
-            yield self.fresh_id()
+def _ids_after(base: int, numbered: list[Instruction]) -> Iterator[int]:
+    yield from range(base + FIRST_LOCAL_ID + len(numbered), base + LOCAL_MASK + 1)
+    raise BadInput(f"its instructions and derefs are past the limit of {LOCAL_MASK}")

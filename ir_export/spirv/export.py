@@ -36,6 +36,7 @@ def export_code(module: Module, base: int) -> Context:
         export_globals(context)
         for function in functions.values():
             function.export(functions)
+        functions.clear()  # With no cycle, a module is freed at once, and needs no collector.
         context.current = None
         context.deref_table.complete()
         export_marks(context)

@@ -112,7 +112,7 @@ def export_pointer(context: Context, value: int, kind: str) -> Deref:
 
 
 def offset_pointer(context: Context, source: Deref, type_: Type) -> Deref:
-    id_ = context.fresh_id()
+    id_ = next(context.fresh_ids)
     context.facts["pointer"].append((id_, "offset", source.storage, type_.id))
     context.facts["pointer_source"].append((id_, source.id))
     return context.deref_table.root(id_, type_, source.storage, source.marks)

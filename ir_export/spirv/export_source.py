@@ -89,7 +89,7 @@ class _Files:
         self.texts: dict[str, str] | None = None
 
     def add(self, path: str, text: str) -> int:
-        self.ids[path] = self.context.fresh_id()
+        self.ids[path] = next(self.context.fresh_ids)
         self.context.facts["source_file"].append((self.ids[path], path, text))
         return self.ids[path]
 
