@@ -21,6 +21,11 @@ def _blocks(count: int) -> str:
     return "".join(f"if (x > {n}.0) x -= y; else y += data[{n % 8}];\n" for n in range(count))
 
 
+def _breaks(count: int) -> str:
+    body = "".join(f"if (x > {n}.0) break; x += data[i];\n" for n in range(count))
+    return f"for (int i = 0; i < 9; i++) {{ {body} }}"
+
+
 def _derefs(count: int) -> str:
     stores = (f"a[{n}] = x; a[at + {n}] = y; x += a[{n // 2}];\n" for n in range(count))
     return f"float a[{count}];\n{''.join(stores)}y = a[at];"
@@ -33,6 +38,11 @@ def _variables(count: int) -> str:
     return f"{written}if (x > y) {{ {changed} }}" + "".join(f"x += v{n};\n" for n in range(count))
 
 
+def _copies(count: int) -> str:
+    chain = "".join(f"float v{n + 1} = v{n};\n" for n in range(count))
+    return f"float v0 = x;\n{chain}y = v{count};"
+
+
 def _loops(count: int) -> str:
     return "".join(
         f"for (int i = 0; i < {n % 7 + 2}; i++) x += y * data[i];\n" for n in range(count)
@@ -41,8 +51,10 @@ def _loops(count: int) -> str:
 
 _SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
     "blocks": (_blocks, 400),
+    "blocks that leave one loop": (_breaks, 400),
     "derefs of one array": (_derefs, 400),
     "variables": (_variables, 400),
+    "variables, each a copy of the last": (_copies, 2000),
     "loops": (_loops, 200),
 }
 

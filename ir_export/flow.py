@@ -66,6 +66,7 @@ def _immediate_dominators(successors: Mapping[int, Sequence[int]]) -> dict[int, 
     entry = next(iter(successors))
     predecessors: dict[int, list[int]] = {entry: []}
     postorder: dict[int, int] = {}
+    depths: dict[int, int] = {}
     stack = [(entry, iter(successors[entry]))]
     while stack:
         block, targets = stack[-1]
@@ -77,12 +78,12 @@ def _immediate_dominators(successors: Mapping[int, Sequence[int]]) -> dict[int, 
                 stack.append((target, iter(successors[target])))
                 break
         else:
-            postorder[block] = len(postorder)
+            postorder[block], depths[block] = len(postorder), len(stack)
             stack.pop()
     blocks = list(postorder)[-2::-1]
     for block in blocks:
         # Deepest first, so that the many breaks to one merge are met in a single climb.
-        predecessors[block].sort(key=postorder.__getitem__)
+        predecessors[block].sort(key=depths.__getitem__, reverse=True)
     parents = {entry: entry}
     changed = True
     while changed:

@@ -2,6 +2,7 @@
 
 from ..ir_export.spirv.control_flow import merge_of, successors
 from ..ir_export.spirv.grammar import Op
+from ..ir_export.spirv.markers import debug_name
 from ..ir_export.spirv.module import Block, Function, Instruction
 from .editor import Editor
 from .phis import inputs_of
@@ -52,6 +53,8 @@ def flatten(module: Editor, blocks: dict[int, Block], header: Block, merge: Bloc
     moved = [i for block in (*arms[0], *arms[1]) for i in block.body[:-1]]
     if any(instruction.op == Op.Phi for instruction in moved):
         return False
+    # What a variable holds in one arm would be untrue where both run.
+    moved = [i for i in moved if debug_name(module.code, i) != "DebugValue"]
     sources = [(arm[-1] if arm else header).label.result for arm in (arms[0], arms[1])]
     if any(set(inputs_of(phi)) != set(sources) for phi in phis):
         return False

@@ -1,6 +1,7 @@
 """What no pass may change, and what happens to a module that cannot be rewritten."""
 
 import struct
+import subprocess
 
 import pytest
 from rewriter.rewriting import Code, glsl, optimised, outcome
@@ -96,6 +97,21 @@ def test_debug_information_does_not_change_the_code(flag):
         function.parameters = [p for p in function.parameters if not debug_name(bare, p)]
     assert len(bare.to_bytes()) < len(data)
     assert optimised(data).ops == optimised(bare.to_bytes()).ops
+
+
+def test_a_select_does_not_keep_what_one_arm_says_of_a_variable():
+    data = glsl("int q = u.n, s = 0; if (q != 0) s = q + 1; r.n = s;", flags=("-gV",))
+    command = ["spirv-opt", "--ssa-rewrite", "--skip-validation", "-", "-o", "-"]
+    lowered = subprocess.run(command, input=data, capture_output=True, check=True).stdout
+
+    def says_sum(code):
+        notes = [
+            i for i in code.module.instructions() if debug_name(code.module, i) == "DebugValue"
+        ]
+        return code.all("IAdd")[0].result in [note.args[3] for note in notes]
+
+    after = Code(outcome(lowered).data)
+    assert says_sum(Code(lowered)) and after.count("Select") and not says_sum(after)
 
 
 def test_inlined_code_says_where_it_was_called():
