@@ -1,4 +1,4 @@
-"""Loop-closed form: what a loop computes is used after it only through phis at its merge block."""
+"""Loop-closed form: a loop's values leave it by phis at its merge block, or are made again."""
 
 from ..ir_export.spirv.grammar import Op, values
 from ..ir_export.spirv.module import Instruction

@@ -27,12 +27,15 @@ def with_single_exit(module: Editor, function: Function) -> Function | None:
     ]
     if returns == structure.order[-1:] and not structure.enclosing[returns[0]]:
         return function
-    loops = {h for label in returns for h in structure.around(label) if structure.is_loop(h)}
-    if not all(can_close(module, structure, loop) for loop in loops):
+    if not all(can_close(module, structure, loop) for loop in _loops_around(structure, returns)):
         return None
     copy = replace(function, blocks=clone_blocks(module, function.blocks, {}))
     _Funnel(module, copy).build()
     return copy
+
+
+def _loops_around(structure: Structure, labels: list[int]) -> set[int]:
+    return {h for label in labels for h in structure.around(label) if structure.is_loop(h)}
 
 
 class _Funnel:
@@ -52,8 +55,7 @@ class _Funnel:
         self._part_adjacent_loops()
         structure = self._structure
         returns = [b for b in self._function.blocks if b.body[-1].op in _RETURNS]
-        labels = [block.label.result for block in returns]
-        loops = {h for label in labels for h in structure.around(label) if structure.is_loop(h)}
+        loops = _loops_around(structure, [block.label.result for block in returns])
         close_loops(self._module, structure, loops)
         for block in returns:
             last = block.body[-1]
