@@ -5,7 +5,8 @@ from __future__ import annotations
 import hashlib
 import os
 import pickle
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import stat
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -20,6 +21,8 @@ T = TypeVar("T")
 Consulted = Mapping[str, bytes | None]
 
 _MAX_ENTRIES = 256
+# Set for a worker process, whose own temporary folder goes when it does.
+_PARENT_TMPDIR = "SHADERFACTS_PARENT_TMPDIR"
 
 
 def cached_program(
@@ -83,18 +86,57 @@ def _content(path: str) -> bytes | None:
 
 def cached(key: object, make: Callable[[], tuple[Consulted, T]]) -> T:
     """What `make` gives, until the compiler or a file that it consulted changes."""
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    digest = hashlib.sha256(_compiler_digest() + ascii(key).encode()).hexdigest()
-    entry = Path(home, "shaderfacts", "datalog", digest[:32])
-    # A damaged entry can make pickle raise nearly anything, and is simply made again.
-    with suppress(Exception), entry.open("rb") as file:
-        if all(_content(path) == content for path, content in pickle.load(file).items()):
-            stored: T = pickle.load(file)
-            return stored
+    name = hashlib.sha256(_compiler_digest() + ascii(key).encode()).hexdigest()[:32]
+    for folder in _folders(create=False):
+        # A damaged entry can make pickle raise nearly anything, and is simply made again.
+        with suppress(Exception), (folder / name).open("rb") as file:
+            if all(_content(path) == content for path, content in pickle.load(file).items()):
+                stored: T = pickle.load(file)
+                return stored
     consulted, value = make()
-    with suppress(OSError, RecursionError):
-        _store(entry, pickle.dumps(consulted) + pickle.dumps(value))
+    with suppress(RecursionError):
+        content = pickle.dumps(consulted) + pickle.dumps(value)
+        for folder in _folders(create=True):
+            with suppress(OSError):
+                _store(folder / name, content)
+                return value
+        _say_unwritable()
     return value
+
+
+def _folders(create: bool) -> Iterator[Path]:
+    """The user's cache folder, then a private one among the temporary files."""
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    if not home.startswith("~"):  # A container's user may have no home.
+        yield Path(home, "shaderfacts", "datalog")
+    from tempfile import gettempdir
+
+    with suppress(OSError):
+        temporary = os.environ.get(_PARENT_TMPDIR) or gettempdir()
+        spare = Path(temporary, f"shaderfacts-cache-{os.geteuid()}")
+        if create:
+            spare.mkdir(mode=0o700, exist_ok=True)
+        # To load a pickle is to run it, so no one else may fill this folder or swap it for theirs.
+        own, around = spare.lstat(), spare.parent.stat()
+        if (
+            stat.S_ISDIR(own.st_mode)
+            and own.st_uid == os.geteuid()
+            and not own.st_mode & 0o077
+            and around.st_uid in (0, own.st_uid)
+            and (around.st_mode & stat.S_ISVTX or not around.st_mode & 0o022)
+        ):
+            yield spare
+
+
+@cache
+def _say_unwritable() -> None:
+    import logging
+
+    if _PARENT_TMPDIR not in os.environ:  # Workers would each say it again.
+        logging.getLogger("shaderfacts").warning(
+            "shaderfacts: cannot write a cache, so every run compiles the rules again; "
+            "set XDG_CACHE_HOME to a folder that you can write"
+        )
 
 
 def _store(entry: Path, content: bytes) -> None:
@@ -104,6 +146,7 @@ def _store(entry: Path, content: bytes) -> None:
     with NamedTemporaryFile(dir=entry.parent, delete=False) as file:
         file.write(content)
     os.replace(file.name, entry)
-    entries = sorted(entry.parent.iterdir(), key=lambda path: path.stat().st_mtime)
-    for oldest in entries[:-_MAX_ENTRIES]:
-        oldest.unlink()
+    with suppress(FileNotFoundError):  # Another run is at work here.
+        entries = sorted(entry.parent.iterdir(), key=lambda path: path.stat().st_mtime)
+        for oldest in entries[:-_MAX_ENTRIES]:
+            oldest.unlink()

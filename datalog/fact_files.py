@@ -68,8 +68,7 @@ def read_facts(path: Path, relation: Relation, options: Options | None = None) -
     """`options` are those of an `.input`."""
     options = options or {}
     try:
-        newline = "" if _is_set(options, "rfc4180") else "\n"
-        with path.open(encoding="utf-8-sig", newline=newline) as file:
+        with path.open(encoding="utf-8-sig", newline="") as file:
             return read_stream(file, str(path), relation, options)
     except OSError as error:
         raise FactError(f"cannot read {path}: {error.strerror}") from None
@@ -83,12 +82,20 @@ def read_stream(file: TextIO, name: str, relation: Relation, options: Options) -
             message = f"`columns` must list {len(relation.columns)} positions for `{relation.name}`"
             raise FactError(message, relation.location)
     width = max(positions, default=-1) + 1
+    extras_allowed = width == 0 or "columns" in options
+    only_symbols = all(column.primitive == "symbol" for column in relation.columns)
+    header_is_due = _is_set(options, "headers")
     rows = []
     try:
         for line, fields in _records(file, options):
-            if line == 1 and _is_set(options, "headers"):
+            fits = len(fields) == width or (len(fields) > width and extras_allowed)
+            # As in Soufflé, a blank line is a row where it can be one: that of an empty symbol.
+            if not (fits and only_symbols) and not "".join(fields).strip():
                 continue
-            if len(fields) < width or (0 < width < len(fields) and "columns" not in options):
+            if header_is_due:
+                header_is_due = False
+                continue
+            if not fits:
                 message = f"`{relation.name}` needs {width} values, and this line has {len(fields)}"
                 raise FactError(message, Location(name, line, 1))
             row = []
@@ -137,7 +144,7 @@ def write_stream(file: TextIO, relation: Relation, rows: Iterable[Row], options:
     def symbol(text: str) -> str:
         if _is_set(options, "rfc4180"):
             return '"' + text.replace('"', '""') + '"'
-        if delimiter in text or "\n" in text:
+        if delimiter in text or "\n" in text or "\r" in text:
             message = f"the symbol {text!r} of `{relation.name}` has a line break or the delimiter"
             raise FactError(f"{message}, so it can be written only with `rfc4180=true`")
         return text

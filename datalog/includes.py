@@ -28,13 +28,13 @@ class SourceReader:
         except OSError as error:
             raise RuleError(f"cannot read {path}: {error.strerror}", at) from None
         except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + 1
+            line = len(error.object[: error.start + 1].splitlines())
             raise RuleError("the file is not UTF-8 text", Location(str(path), line, 1)) from None
         self.consulted[str(path)] = content
         return self.read_text(str(path), text, depth)
 
     def read_text(self, name: str, text: str, depth: int = 0) -> list[Item]:
-        text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+        text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         self.sources[name] = text
         return self._expand(parse(text, name), Path(name), depth)
 

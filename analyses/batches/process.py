@@ -39,6 +39,7 @@ def _start(*modules: str) -> _Started:
             "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
             "PYTHONHASHSEED": "0",
             "TMPDIR": scratch,
+            "SHADERFACTS_PARENT_TMPDIR": os.path.dirname(scratch),  # For a cache that outlives it.
         },
         start_new_session=True,  # Ctrl-C is for the parent, and one signal ends its tools too.
     )

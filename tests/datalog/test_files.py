@@ -34,6 +34,26 @@ def test_files_in_and_out(tmp_path, engine):
     assert (tmp_path / "out/o.csv").read_bytes() == b'\t-1\n"b" c\t2\n'
 
 
+@pytest.mark.parametrize(
+    ("columns", "facts", "options", "rows"),
+    [
+        ("a: symbol, b: number", b"\na\t1\n \n\t\nb\t2\r\n\r\n", {}, [("a", 1), ("b", 2)]),
+        ("a: symbol, b: number", b"\na,b\nx,1\n,\n\n", {"rfc4180", "headers"}, [("x", 1)]),
+        ("a: number", b"1\n\n", {}, [(1,)]),
+        ("a: symbol", b"a\rb\r", {}, [("a",), ("b",)]),
+        # Where Soufflé reads a row, so do we.
+        ("a: symbol, b: symbol", b"\t\n\n", {}, [("", "")]),
+        ("a: symbol", b"a\n\n", {}, [("a",), ("",)]),
+        ("", b"\n", {}, [()]),
+        ("", b"", {}, []),
+    ],
+)
+def test_blank_lines_and_line_ends(tmp_path, columns, facts, options, rows):
+    relation = load_program([], texts={"t.dl": f".decl r({columns})"}).relations["r"]
+    (tmp_path / "r.facts").write_bytes(facts)
+    assert read_facts(tmp_path / "r.facts", relation, dict.fromkeys(options, "true")) == rows
+
+
 def test_options(tmp_path):
     directives = """.input i(rfc4180=true, headers=true, columns="2:0")
                     .output o(filename="o.txt", delimiter=";", headers=true)

@@ -1,5 +1,6 @@
 """Files, includes, comments and the cache."""
 
+import os
 import subprocess
 import sys
 
@@ -22,9 +23,10 @@ def results(folder):
     return [a for (a,) in evaluate(plan, {}).execute("select a from r order by a")]
 
 
-def test_comments_and_places_survive_a_bom_and_crlf(tmp_path):
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+def test_comments_and_places_survive_a_bom_and_any_line_end(tmp_path, newline):
     text = "// No.\n/// One\n/// row.\n.decl r(a: T)\n.type T <: float\n// Why.\nr(1) :-\n r(2)."
-    (tmp_path / "a.dl").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    (tmp_path / "a.dl").write_text(text, encoding="utf-8-sig", newline=newline)
     program = load_program([tmp_path / "a.dl"])
     assert program.relations["r"].doc == "One\nrow."
     assert program.relations["r"].columns == (("a", "T", "float"),)
@@ -60,13 +62,41 @@ def test_the_cache_notices_a_file_that_hides_an_include(rules):
     assert results(rules) == [1, 2, 7]
 
 
-def test_a_damaged_or_unwritable_cache_is_no_error(rules, monkeypatch):
+def test_a_damaged_cache_is_no_error(rules):
     results(rules)
     for entry in (rules / "cache/shaderfacts/datalog").iterdir():
         entry.write_bytes(entry.read_bytes()[:-20])
     assert results(rules) == [1, 2]
-    monkeypatch.setenv("XDG_CACHE_HOME", str(rules / "main.dl"))
-    assert results(rules) == [1, 2]
+
+
+def run_without_a_home(rules):
+    """Whether a new process had to parse the rules, and what it said."""
+    script = (
+        "import sys; from shaderfacts.datalog import cached_plan;"
+        "cached_plan([sys.argv[1]]); print('lark' in sys.modules)"
+    )
+    (rules / "tmp").mkdir(mode=0o700, exist_ok=True)
+    places = {"XDG_CACHE_HOME": str(rules / "main.dl"), "TMPDIR": str(rules / "tmp")}
+    command = [sys.executable, "-c", script, rules / "lib/base.dl"]
+    ran = subprocess.run(command, env=os.environ | places, capture_output=True, check=True)
+    return ran.stdout.strip() == b"True", ran.stderr.decode()
+
+
+def test_an_unwritable_cache_moves_among_the_temporary_files(rules):
+    assert [run_without_a_home(rules) for _ in range(2)] == [(True, ""), (False, "")]
+
+
+@pytest.mark.parametrize("flaw", ["open", "link", "open parent"])
+def test_a_folder_that_others_could_fill_is_not_read(rules, flaw):
+    run_without_a_home(rules)
+    (spare,) = (rules / "tmp").iterdir()
+    if flaw == "link":
+        spare.symlink_to(spare.rename(rules / "elsewhere"))
+    else:
+        (spare if flaw == "open" else spare.parent).chmod(0o777)
+    parsed, said = run_without_a_home(rules)
+    assert parsed
+    assert said.count("set XDG_CACHE_HOME") == 1
 
 
 def test_a_cached_plan_runs_without_the_compiler(rules):
