@@ -97,6 +97,7 @@ def _split(source: Source) -> list[Part]:
         source.name,
         source.folder,
         dict(source.headers),
+        source.ways,
         as_text(flags.include_dirs),
         flags.defines,
         flags.target_env,

@@ -6,6 +6,8 @@ import re
 import stat
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import product
+from pathlib import PurePath
 from typing import NamedTuple
 
 from ..ir_export.facts import MOST_BYTES, BadInput
@@ -41,14 +43,16 @@ class Source(NamedTuple):
     name: str
     content: bytes
     flags: Flags = Flags()
-    #: For GLSL: its absolute folder, and the name and content of each header by absolute path.
+    #: For GLSL: its real folder, and the name and content of each header by real path.
     folder: str = ""
     headers: tuple[tuple[str, tuple[str, bytes]], ...] = ()
+    #: Each folder on the way to a header, with the real folder that it is, or is a link to.
+    ways: tuple[tuple[str, str], ...] = ()
 
     @property
     def digest(self) -> str:
         """Changes with anything that could change the compiled module."""
-        rest = ascii((self.kind, self.name, self.flags, self.headers))
+        rest = ascii((self.kind, self.name, self.flags, self.headers, self.ways))
         return hashlib.sha256(self.content + rest.encode()).hexdigest()
 
 
@@ -64,9 +68,10 @@ def read_source(input_: Input, flags: Flags) -> Source:
     if input_.kind not in GLSL_STAGES:
         return Source(input_.kind or "spirv", input_.name, content)
     folder, given = os.path.dirname(input_.path), as_text(flags.include_dirs)
-    headers = tuple(sorted(_headers(content, [folder, *given]).items()))
-    flags = flags._replace(include_dirs=tuple(map(os.path.abspath, given)))
-    return Source(input_.kind, input_.name, content, flags, os.path.abspath(folder), headers)
+    headers, ways = _headers(content, [folder, *given])
+    flags = flags._replace(include_dirs=tuple(map(os.path.realpath, given)))
+    found = tuple(sorted(headers.items())), tuple(sorted(ways.items()))
+    return Source(input_.kind, input_.name, content, flags, os.path.realpath(folder), *found)
 
 
 def weight(input_: Input) -> int:
@@ -89,26 +94,48 @@ def _read(path: str) -> bytes:
         return file.read()
 
 
-def _headers(content: bytes, folders: Iterable[str]) -> dict[str, tuple[str, bytes]]:
-    """Every file that an `#include` could mean, whichever way the conditionals go.
+def _headers(
+    content: bytes, folders: Iterable[str]
+) -> tuple[dict[str, tuple[str, bytes]], dict[str, str]]:
+    """Every file that an `#include` could mean, whichever way the conditionals go, and the ways.
 
     glslang looks beside every file on the way to an `#include`, so each name is tried in each
     folder. A new file that hides an old one thus changes the result too.
     """
     places = {os.path.realpath(folder): folder for folder in folders}
-    names = set(_INCLUDE.findall(content))
+    names = _included(content)
     headers: dict[str, tuple[str, bytes]] = {}
-    tried: set[str] = set()
-    while (
-        paths := {os.path.join(p, os.fsdecode(n)) for p in places.values() for n in names} - tried
-    ):
-        tried |= paths
-        for path in sorted(paths):
+    ways: dict[str, str] = {}
+    tried: set[tuple[str, str]] = set()
+    while untried := set(product(places, names)) - tried:
+        tried |= untried
+        for place, name in sorted(untried):
             with suppress(OSError, BadInput):
-                header = _read(path)
-                headers[os.path.abspath(path)] = printable(os.path.normpath(path)), header
-                names.update(_INCLUDE.findall(header))
-                places.setdefault(os.path.realpath(os.path.dirname(path)), os.path.dirname(path))
+                header = _read(path := os.path.join(places[place], name))
+                ways[place] = place
+                *steps, file = PurePath(name).parts
+                for step in steps:
+                    way = os.path.join(place, step)
+                    place = os.path.realpath(way)
+                    ways[way if os.path.islink(way) else place] = place
+                real = os.path.join(place, file)
+                headers.setdefault(real, (_shortest(path, real), header))
+                names |= _included(header)
+                places.setdefault(place, os.path.dirname(path))
         if len(headers) > _MOST_HEADERS:
             raise BadInput(f"it may include over {_MOST_HEADERS:,} files, which is the limit")
-    return headers
+    return headers, ways
+
+
+def _included(content: bytes) -> set[str]:
+    """To glslang a backslash is a slash, and its older versions know no absolute name."""
+    names = {os.fsdecode(name).replace("\\", "/") for name in _INCLUDE.findall(content)}
+    return names | {name.lstrip("/") for name in names}
+
+
+def _shortest(path: str, real: str) -> str:
+    """`link/..` is not the folder that holds `link`, so it cannot just be struck out."""
+    tidy = os.path.normpath(path)
+    if os.path.realpath(os.path.dirname(tidy)) != os.path.dirname(real):
+        tidy = real if os.path.isabs(path) else os.path.relpath(real)
+    return printable(tidy)

@@ -5,7 +5,7 @@ from ..facts import FIRST_LOCAL_ID
 from .assembly import statements
 from .context import Context
 from .grammar import Op, extended_names
-from .layout import decode_string
+from .layout import decode_string, string_bytes
 from .markers import debug_name
 from .module import Instruction
 
@@ -116,20 +116,30 @@ class _Files:
         return text
 
     def _embedded_texts(self) -> dict[str, str]:
-        texts, path = {"": ""}, ""
+        texts, path = {"": b""}, ""
+        definitions = self.context.definitions
         for instruction in self.context.module.globals:
             args, debug = instruction.args, debug_name(self.context.module, instruction)
             if instruction.op == Op.Source and len(args) > 3:
                 path = self._string(args[2])
-                texts[path] = decode_string(args[3:])
+                texts[path] = string_bytes(args[3:])
             elif instruction.op == Op.SourceContinued:
-                texts[path] += decode_string(args)
+                texts[path] += string_bytes(args)
             elif debug == "DebugSource" and len(args) > 3:
                 path = self._string(args[2])
-                texts[path] = self._string(args[3])
+                texts[path] = string_bytes(definitions[args[3]].args)
             elif debug == "DebugSourceContinued":
-                texts[path] += self._string(args[2])
-        return texts
+                texts[path] += string_bytes(definitions[args[2]].args)
+        return {path: _unspoilt(text).decode(errors="replace") for path, text in texts.items()}
+
+
+def _unspoilt(text: bytes) -> bytes:
+    """glslang 12 puts 0xff over what follows a non-ASCII byte in its word, line ends included.
+
+    From there on no line can be told by its number, and no quote is better than a wrong one.
+    """
+    good, spoilt, _ = text.partition(b"\xff")
+    return good[: good.rfind(b"\n") + 1] if spoilt else text
 
 
 def _name_derefs(context: Context, names: dict[int, str]) -> None:

@@ -48,7 +48,11 @@ def is_fixed(op: int, count: int) -> bool:
 
 def decode_string(words: Sequence[int]) -> str:
     """The string that starts these words."""
-    return struct.pack(f"<{len(words)}I", *words).partition(b"\0")[0].decode(errors="replace")
+    return string_bytes(words).decode(errors="replace")
+
+
+def string_bytes(words: Sequence[int]) -> bytes:
+    return struct.pack(f"<{len(words)}I", *words).partition(b"\0")[0]
 
 
 def encode_string(text: str) -> list[int]:
