@@ -8,9 +8,10 @@ from ..datalog.errors import Location
 from ..datalog.plan import quote
 from ..datalog.schema import Column, Relation
 from . import library
-from .errors import RunFailed
+from .errors import RunFailed, ShaderfactsError
 from .inputs import StrPath
 from .observer import Observer
+from .output_file import write_atomically
 from .upgrade import open_current
 
 DECLARATIONS = "shaderfacts.dl"
@@ -25,21 +26,35 @@ _MODULES = Relation(
 def export_facts(db: StrPath, folder: Path, observer: Observer) -> int:
     """A file for each stored relation, and one of rules that declares them; returns how many."""
     relations = [*library.stored_relations().values(), _MODULES]
+    files = [folder / f"{relation.name}.facts" for relation in relations]
     lines = [".once", *library.type_declarations()]
+    for relation in relations:
+        lines += [f".decl {library.signature(relation)}", f".input {relation.name}"]
     with closing(open_current(db, observer)) as connection:
         try:
-            folder.mkdir(parents=True, exist_ok=True)
+            _refuse_to_replace(folder / DECLARATIONS, files)
+            # First, so that a folder which is left half done is known for ours.
+            write_atomically(folder / DECLARATIONS, "\n".join([*lines, ""]).encode())
             connection.execute("BEGIN")  # All the files show one moment.
-            for relation in relations:
+            for relation, file in zip(relations, files, strict=True):
                 columns = ", ".join(map(_plain, relation.columns))
                 only_ok = "WHERE status = 'ok'" if relation is _MODULES else ""
                 rows = connection.execute(f"SELECT {columns} FROM {quote(relation.name)} {only_ok}")
-                datalog.write_facts(folder / f"{relation.name}.facts", relation, rows)
-                lines += [f".decl {library.signature(relation)}", f".input {relation.name}"]
-            (folder / DECLARATIONS).write_text("\n".join(lines) + "\n", "utf-8")
+                datalog.write_facts(file, relation, rows)
         except OSError as error:
             raise RunFailed(f"{folder}: cannot write there: {error.strerror}") from None
     return len(relations)
+
+
+def _refuse_to_replace(declarations: Path, files: list[Path]) -> None:
+    """A file may be replaced only if the declarations of an earlier export list it."""
+    earlier = declarations.read_bytes().splitlines() if declarations.is_file() else []
+    foreign = [file for file in files if f".input {file.stem}".encode() not in earlier]
+    if earlier[:1] != [b".once"] or earlier[-1] != f".input {_MODULES.name}".encode():
+        foreign = [declarations, *files]
+    for file in foreign:
+        if file.exists():
+            raise ShaderfactsError(f"{file}: `export` did not write it, and would replace it")
 
 
 def _plain(column: Column) -> str:

@@ -1,4 +1,4 @@
-"""Writes a file so that it is never seen half written."""
+"""Writes a file so that it is never seen half written, and never over one of another kind."""
 
 import os
 import shutil
@@ -20,3 +20,12 @@ def write_atomically(path: Path, data: bytes) -> None:
         os.replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def holds_other_kind(path: Path, suffixes: tuple[str, ...], starts: tuple[bytes, ...]) -> bool:
+    """Whether there is a file with content whose name and first bytes both show it is no output."""
+    if not os.path.isfile(path) or os.path.realpath(path).lower().endswith(suffixes):
+        return False
+    with path.open("rb") as file:
+        start = file.read(max(map(len, starts)))
+    return bool(start) and not start.startswith(starts)

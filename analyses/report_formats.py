@@ -20,7 +20,7 @@ def as_text(report: Report) -> str:
         ]
     for title, modules in _unpaired(report):
         lines += ["", f"{title.lower()}: {len(modules)}", *(f"  {module}" for module in modules)]
-    return "\n".join(lines)
+    return "\n".join(line.replace("\n", r"\n") for line in lines)
 
 
 def as_markdown(report: Report) -> str:

@@ -1,11 +1,14 @@
 """Runs a user's rules on a database that is already there, or on files of facts."""
 
+import os
 import re
 from pathlib import Path
+from typing import TextIO
 
 from .. import datalog
 from ..datalog.errors import RuleError
 from ..datalog.runner import Limits, Profile
+from ..datalog.schema import Directive
 from . import library
 from .derive import check_engine
 from .inputs import StrPath
@@ -45,6 +48,7 @@ def run_on_files(
     limits: Limits,
     profile: Profile | None,
     observer: Observer,
+    stdout: TextIO,
 ) -> None:
     """As Soufflé would: no shader is involved, and no relation of ours is in scope."""
     check_engine(engine, observer)
@@ -56,6 +60,8 @@ def run_on_files(
             message = f"{unknown[0]}; the library's names are in scope only with --db"
             raise RuleError(message, error.location) from None
         raise
+    directives = [each for relation in program.relations.values() for each in relation.directives]
+    _refuse_to_replace(directives, list(program.sources), fact_dir, out_dir)
     datalog.run_files(
         program,
         fact_dir,
@@ -64,7 +70,32 @@ def run_on_files(
         limits=limits,
         progress=observer.deriving,
         profile=profile,
+        stdout=stdout,
     )
+
+
+def _refuse_to_replace(
+    directives: list[Directive], rule_files: list[str], fact_dir: Path, out_dir: Path
+) -> None:
+    """No output takes the place of a file that is read, unless it writes the same rows back."""
+
+    def files(kind: str, folder: Path, suffix: str) -> list[tuple[str, object, Directive]]:
+        return [
+            (
+                os.path.realpath(folder / each.options.get("filename", each.relation + suffix)),
+                (each.relation, {**each.options, "IO": "", "filename": ""}),
+                each,
+            )
+            for each in directives
+            if each.kind == kind and each.options.get("IO", "file") == "file"
+        ]
+
+    read = [(path, form) for path, form, _ in files("input", fact_dir, ".facts")]
+    read += [(os.path.realpath(path), None) for path in rule_files]
+    for path, form, output in files("output", out_dir, ".csv") if str(out_dir) != "-" else ():
+        if os.path.isfile(path) and any(path == other and form != its for other, its in read):
+            message = f"`{output.relation}` would replace {path}, which this run reads"
+            raise RuleError(f"{message}; give it another `filename`, or use -D", output.location)
 
 
 def forget_rules(rules: StrPath, db: StrPath, *, observer: Observer | None = None) -> list[str]:

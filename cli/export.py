@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from . import options
+from .output import one_line
 from .progress import shown
 
 
@@ -18,4 +19,4 @@ def export(
 
     with shown() as observer:
         count = export_facts(db, out, observer)
-    print(f"{out}: {count} relations, declared in {DECLARATIONS}")
+    print(one_line(f"{out}: {count} relations, declared in {DECLARATIONS}"))

@@ -37,6 +37,9 @@ def optimize(
     in_place: Annotated[
         bool, typer.Option("--in-place", help="Write over the inputs; -o may be left out.")
     ] = False,
+    debug: Annotated[
+        bool, typer.Option("-g", help="Keep GLSL's lines, paths and text in the output.")
+    ] = False,
     passes: Annotated[
         str | None,
         typer.Option("--passes", metavar="A,B,...", help="Run only these, in this order."),
@@ -93,6 +96,7 @@ def optimize(
             out,
             Options(**{name: value for name, value in given.items() if value is not None}),
             in_place=in_place,
+            debug=debug,
             flags=Flags(tuple(include_dirs or ()), tuple(defines or ()), target_env),
             resources=Resources(jobs, scheduler, time_limit, memory_limit),
             observer=observer,

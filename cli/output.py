@@ -1,19 +1,35 @@
 """Prints rows as a table, CSV or JSON."""
 
 import csv
+import io
 import json
 import math
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, TextIO
 
-# A shader's names and texts must not steer the terminal.
-_CONTROLS = {code: ascii(chr(code))[1:-1] for code in (*range(32), *range(127, 160))}
+# A shader's names and texts must not steer the terminal, nor break or reorder its lines.
+_CONTROLS = {
+    code: ascii(chr(code))[1:-1]
+    for code in (*range(32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
+}
+_IN_CSV = _CONTROLS | {ord("\n"): "\n"}
+_IN_FACTS = _IN_CSV | {ord("\t"): "\t"}
 _WIDEST_PADDING = 100
 
 
 def one_line(text: str) -> str:
     return text.translate(_CONTROLS)
+
+
+class _Terminal(io.StringIO):
+    def write(self, text: str) -> int:
+        return sys.stdout.write(text.translate(_IN_FACTS))
+
+
+def exact_unless_terminal() -> TextIO:
+    """Standard output for rows in Soufflé's format, which has no escapes for a program to undo."""
+    return _Terminal() if sys.stdout.isatty() else sys.stdout
 
 
 def counted(count: int, noun: str) -> str:
@@ -41,8 +57,16 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
 
 def print_csv(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     writer = csv.writer(sys.stdout)
-    writer.writerow(columns)
-    writer.writerows(map(_plain, row) for row in rows)
+    writer.writerow(map(_csv_cell, columns))
+    writer.writerows(map(_csv_cell, row) for row in rows)
+
+
+def _csv_cell(value: Any) -> Any:
+    """A spreadsheet takes a cell that starts with an apostrophe for text."""
+    if not isinstance(value, str):
+        return _plain(value)
+    text = value.translate(_IN_CSV)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def print_json(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

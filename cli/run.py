@@ -10,7 +10,7 @@ import typer
 from ..analyses.batches.limits import MOST_ROUNDS, MOST_ROWS
 from ..analyses.errors import ShaderfactsError
 from . import options
-from .output import counted, print_table
+from .output import counted, exact_unless_terminal, print_table
 from .progress import shown
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def run(
     with shown() as observer:
         if db is None:
             folders = fact_dir or Path(), out_dir or Path()
-            run_on_files(rules, *folders, engine, limits, costs, observer)
+            run_on_files(rules, *folders, engine, limits, costs, observer, exact_unless_terminal())
         elif forget:
             lines = [f"{table}: dropped" for table in forget_rules(rules, db, observer=observer)]
         else:

@@ -1,27 +1,27 @@
 """Optimises a module in memory, or files and folders to where their results belong."""
 
 import errno
-import os
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ..analyses.batches.limits import Resources, Stopped
 from ..analyses.batches.pool import Item, Pool
-from ..analyses.errors import RunFailed, ShaderfactsError, failure_line
+from ..analyses.errors import RunFailed, failure_line
 from ..analyses.front_end import Code, Compiled, compile_inputs, in_source
-from ..analyses.inputs import Input, StrPath, find_inputs, no_inputs
+from ..analyses.inputs import GLSL_STAGES, Input, StrPath
 from ..analyses.observer import Observer
-from ..analyses.output_file import write_atomically
 from ..analyses.rule_files import RuleSources, read_rule_sources, unpacked
 from ..analyses.sources import Flags, weight
 from ..ir_export.facts import BadInput
+from .output import without_source
 from .pipeline import Options, Outcome, optimize_modules
+from .targets import Targets
 
 
 @dataclass
@@ -31,6 +31,12 @@ class Written:
     changes: Counter[str] = field(default_factory=Counter)
     #: One line for each input that failed.
     failures: list[str] = field(default_factory=list)
+
+
+class _Task(NamedTuple):
+    data: bytes
+    #: Whether its source is to be taken out at the end; until then, rules may ask for its lines.
+    strip: bool
 
 
 def optimize(
@@ -67,15 +73,20 @@ def optimize_files(
     options: Options,
     *,
     in_place: bool = False,
+    debug: bool = False,
     flags: Flags | None = None,
     resources: Resources | None = None,
     observer: Observer | None = None,
 ) -> Written:
-    """`out` is a file for one file, and else a folder. Without it, results go beside the inputs."""
+    """`out` is a file for one file, and else a folder. Without it, results go beside the inputs.
+
+    With `debug`, a module that is compiled from GLSL keeps its lines, files and text.
+    """
     flags, resources, observer = flags or Flags(), resources or Resources(), observer or Observer()
     flags.check()
     optimize_modules([], options)  # Wrong passes or rules stop us here, before any file is written.
-    targets = _targets(arguments, out, in_place)
+    targets = Targets(arguments, out, in_place)
+    paths = targets.paths
     # A cluster has no disk in common with us, so the rules travel as text.
     shipped = list(map(read_rule_sources, options.rules)) if resources.scheduler else []
     written = Written()
@@ -84,17 +95,17 @@ def optimize_files(
         written.failures.append(failure_line(input_.name, str(cause)))
         observer.message(written.failures[-1])
 
-    observer.start(len(targets))
-    for input_, other in list(_rivals(targets)):
-        fail(input_, f"its output, {targets.pop(input_)}, is also that of {other.name}")
+    observer.start(len(paths) + len(targets.refused))
+    for input_, cause in targets.refused.items():
+        fail(input_, cause)
         observer.advance(1)
-    with closing(Pool(resources, sum(map(weight, targets)), observer)) as pool:
-        items = map(_item, compile_inputs(targets, flags, pool))
+    with closing(Pool(resources, sum(map(weight, paths)), observer)) as pool:
+        items = map(partial(_item, debug), compile_inputs(paths, flags, pool))
         for batch in pool.map(partial(_optimize, options, shipped), items):
             for (input_, code), result in batch:
                 if not isinstance(result, Outcome):
-                    fail(input_, _cause(code, result))
-                elif problem := _write(targets[input_], result.data):
+                    fail(input_, f"{_cause(code, result)}{targets.what_is_left(input_)}")
+                elif problem := _write(targets, input_, result.data):
                     fail(input_, problem)
                 else:
                     written.modules += 1
@@ -105,7 +116,7 @@ def optimize_files(
     return written
 
 
-def _item(file: Compiled) -> Item[tuple[Input, Code | BadInput], bytes]:
+def _item(debug: bool, file: Compiled) -> Item[tuple[Input, Code | BadInput], _Task]:
     assert file.parts
     code = file.parts[0].code
     if file.input.kind == "nir":
@@ -113,7 +124,8 @@ def _item(file: Compiled) -> Item[tuple[Input, Code | BadInput], bytes]:
         code = BadInput(f"{cause}; optimise the shader's SPIR-V instead")
     if isinstance(code, BadInput):
         return Item((file.input, code), None, 0)
-    return Item((file.input, code), code.data, len(code.data))
+    task = _Task(code.data, strip=not debug and file.input.kind in GLSL_STAGES)
+    return Item((file.input, code), task, len(code.data))
 
 
 def _cause(code: Code | BadInput, result: BadInput | Stopped | None) -> object:
@@ -123,18 +135,25 @@ def _cause(code: Code | BadInput, result: BadInput | Stopped | None) -> object:
 
 
 def _optimize(
-    options: Options, shipped: list[RuleSources], modules: list[bytes]
+    options: Options, shipped: list[RuleSources], tasks: list[_Task]
 ) -> list[Outcome | BadInput]:
     with ExitStack() as stack:
         if shipped:
             copies = tuple(stack.enter_context(unpacked(sources)) for sources in shipped)
             options = replace(options, rules=copies)
-        return optimize_modules(modules, options)
+        results = optimize_modules([task.data for task in tasks], options)
+    return [
+        result._replace(data=without_source(result.data))
+        if task.strip and isinstance(result, Outcome)
+        else result
+        for task, result in zip(tasks, results, strict=True)
+    ]
 
 
-def _write(path: Path, data: bytes) -> str | None:
+def _write(targets: Targets, input_: Input, data: bytes) -> str | None:
+    path = targets.paths[input_]
     try:
-        write_atomically(path, data)
+        targets.write(input_, data)
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise RunFailed(
@@ -142,55 +161,3 @@ def _write(path: Path, data: bytes) -> str | None:
             ) from None
         return f"cannot write {path}: {error.strerror}"
     return None
-
-
-def _targets(
-    arguments: Sequence[StrPath], out: StrPath | None, in_place: bool
-) -> dict[Input, Path]:
-    if out is None and not in_place:
-        raise ShaderfactsError("say where to write with -o, or use --in-place")
-    inputs = find_inputs(arguments)
-    if out is None:
-        targets = {input_: Path(_as_spirv(input_, input_.path)) for input_ in inputs}
-    elif len(arguments) == 1 and not (os.path.isdir(arguments[0]) or _names_folder(out)):
-        targets = {input_: Path(out) for input_ in inputs}
-    elif os.path.exists(out) and not os.path.isdir(out):
-        raise ShaderfactsError(f"{out}: it is a file, and these inputs need a folder")
-    else:
-        inputs = _less_earlier_results(inputs, arguments, Path(out).resolve())
-        targets = {input_: Path(out, _as_spirv(input_, input_.relative)) for input_ in inputs}
-    if not targets:
-        raise no_inputs(arguments)
-    originals = {os.path.realpath(input_.path): input_ for input_ in inputs}
-    for target in targets.values():
-        original = originals.get(os.path.realpath(target))
-        if original and original.kind not in ("spirv", None):
-            raise ShaderfactsError(f"{target}: it is source text, which SPIR-V must not replace")
-        if original and not in_place:
-            raise ShaderfactsError(f"{target}: it is an input; to write over it, use --in-place")
-    return targets
-
-
-def _names_folder(path: StrPath) -> bool:
-    return os.path.isdir(path) or os.fspath(path).endswith(os.sep)
-
-
-def _as_spirv(input_: Input, path: str) -> str:
-    return path if input_.kind in ("spirv", None) else f"{path}.spv"
-
-
-def _less_earlier_results(
-    inputs: list[Input], arguments: Sequence[StrPath], out: Path
-) -> list[Input]:
-    """An output folder inside an input folder is not searched."""
-    if any(Path(argument).resolve().is_relative_to(out) for argument in arguments):
-        return inputs
-    return [input_ for input_ in inputs if not Path(input_.path).resolve().is_relative_to(out)]
-
-
-def _rivals(targets: dict[Input, Path]) -> Iterator[tuple[Input, Input]]:
-    """Each input whose output another has too, with that other. `a.frag.spv` outranks `a.frag`."""
-    first: dict[Path, Input] = {}
-    for input_ in sorted(targets, key=lambda input_: input_.kind != "spirv"):
-        if (other := first.setdefault(targets[input_], input_)) is not input_:
-            yield input_, other

@@ -7,11 +7,13 @@ from ..ir_export.spirv.declarations import DECORATING
 from ..ir_export.spirv.grammar import OPCODES, Op
 from ..ir_export.spirv.markers import debug_sets
 from ..ir_export.spirv.module import Block, Instruction, Module
+from ..ir_export.spirv.reader import read_module
 from .debug_info import with_markers, without_stale_notes, without_stale_subjects
 from .declared import DECORATION
 from .errors import Unsafe
 
 _DESCRIBING = DECORATING | {Op.Name}
+_ONLY_FOR_DEBUGGING = (Op.Line, Op.NoLine, Op.SourceContinued, Op.ModuleProcessed)
 _UNLESS_USED = frozenset(
     {
         *(Op.Constant, Op.ConstantTrue, Op.ConstantFalse, Op.ConstantComposite, Op.ConstantNull),
@@ -46,6 +48,21 @@ def written(code: Module) -> bytes:
     result.globals.sort(key=lambda instruction: _SECTIONS.get(instruction.op, 3))
     result.bound = next(ids)
     return result.to_bytes()
+
+
+def without_source(data: bytes) -> bytes:
+    """Less what glslang's `-g` adds: lines, the files' names and texts, and the options."""
+    code = read_module(data)
+    kept = [i for i in code.instructions() if i.op not in _ONLY_FOR_DEBUGGING]
+    for instruction in kept:
+        if instruction.op == Op.Source:
+            instruction.become(Op.Source, instruction.args[:2])
+    # A string that is still used is a format of debugPrintf, or the like.
+    used = {id_ for i in kept for id_ in (i.args if i in code.obscure else i.ids())}
+    kept = [i for i in kept if i.op != Op.String or i.result in used]
+    sources = [i for i in kept if i.op == Op.Source]  # One for each file.
+    kept = [i for i in kept if i.op != Op.Source or i is sources[0]]
+    return replace(code, globals=kept, functions=[], trailer=[]).to_bytes()
 
 
 def _with_interface(entry_point: Instruction, defined: set[int]) -> Instruction:

@@ -21,7 +21,7 @@ from ..database.connection import open_for_reading
 from ..errors import RunFailed, ShaderfactsError
 from ..inputs import printable
 from ..observer import Observer
-from ..output_file import write_atomically
+from ..output_file import holds_other_kind, write_atomically
 from ..sources import Flags
 from ..user_rules import Settings, on_demand
 from .model import ON_DEMAND, build_model
@@ -39,6 +39,8 @@ def write_page(
         raise ShaderfactsError(f"{file}: it is a folder, and a page shows one module")
     if os.path.exists(file) and out.exists() and out.samefile(file):
         raise ShaderfactsError(f"{out}: the page would replace its own input")
+    if holds_other_kind(out, (".html", ".htm"), (b"<!doctype html>",)):
+        raise ShaderfactsError(f"{out}: it is not HTML, so the page must not replace it")
     with TemporaryDirectory(prefix="shaderfacts-") as folder:
         path = Path(folder, "module.db")
         analyze(file, path, flags=flags, resources=resources)

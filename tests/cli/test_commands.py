@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from collection import DEAD_LINE, RULE, fill, write
+from collection import DEAD_LINE, RULE, SOURCE, fill, write
 
 import shaderfacts
 from shaderfacts.analyses.batches import pool
@@ -40,16 +40,74 @@ def test_analyze_names_a_failure_and_suggests_a_command_that_works(cli):
     assert answer[2].split() == ["in/000.spv", str(DEAD_LINE), "data[0]", "overwritten"]
 
 
-def test_query_keeps_text_as_it_is_in_csv_and_json_and_tames_it_in_a_table(cli, db):
+def test_query_keeps_text_as_it_is_in_json_and_tames_it_in_csv_and_a_table(cli, db):
     text = 'a,"b"\n\x1b[31mé'
+    tamed = text.replace("\x1b", r"\x1b")
     sql = f"SELECT '{text}' AS x, NULL AS x, 4398046511104 AS id, x'ff' AS bytes"
     rows = csv.reader(io.StringIO(cli("query", db, sql, "--format", "csv").out))
-    assert list(rows) == [["x", "x", "id", "bytes"], [text, "", "4398046511104", "ff"]]
+    assert list(rows) == [["x", "x", "id", "bytes"], [tamed, "", "4398046511104", "ff"]]
     assert json.loads(cli("query", db, sql, "--format", "json").out) == [
         {"x": text, "x_": None, "id": 1 << 42, "bytes": "ff"}
     ]
     assert cli("query", db, sql).out.splitlines()[2].startswith(r'a,"b"\n\x1b[31mé')
     assert cli("query", db, "SELECT 1 WHERE 0", "--format", "json").out == "[]\n"
+
+
+def test_csv_holds_no_formula(cli, db):
+    cells = {"'=1+1'": "'=1+1", "'+a'": "'+a", "'-a'": "'-a", "'@a'": "'@a", "' =a'": "' =a"}
+    cells |= {"char(9, 61)": r"\t=", "char(13, 155, 8238)": r"\r\x9b\u202e", "'a=b'": "a=b"}
+    cells |= {"-1": "-1", "-1.5": "-1.5", "-1e999": "-inf"}
+    sql = f'SELECT 0 AS "=x", {", ".join(cells)}'
+    header, row = csv.reader(io.StringIO(cli("query", db, sql, "--format", "csv").out))
+    assert (header[0], row[1:]) == ("'=x", list(cells.values()))
+
+
+def test_no_command_hands_the_terminal_a_control_character(cli, monkeypatch):
+    odd = "\x1b[2J\x9b\u202e\n"
+    shader = write(Path(f"in/{odd}.comp"), SOURCE.replace("1.5;", f"1.5; // {odd}"))
+    write(Path(f"in/bad{odd}.comp"), f"#version 450\n#error {odd}")
+    write(Path("r.facts"), odd)
+    write(Path("r.dl"), ".decl r(a: symbol) .input r .output r(IO=stdout)")
+    assert odd in cli("run", "r.dl").out
+    cli("analyze", fill(Path("other"), 1), "--db", "b.db")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    for command in [
+        ("analyze", "in", "--db", "a.db"),
+        ("lint", "in"),
+        ("explain", "a.db", f"{shader}:{DEAD_LINE}"),
+        ("query", "a.db", "SELECT module FROM modules"),
+        ("report", "a.db", "b.db"),
+        ("export", "a.db", "-o", odd),
+        ("optimize", "in", "-o", "out", "--passes", "dead-writes"),
+        ("run", "r.dl"),
+    ]:
+        _, out, err = cli(*command)
+        assert r"\x1b[2J\x9b\u202e" + ("" if "run" in command else r"\n") in out + err, command
+        assert (out + err).replace("\n", "").isprintable(), command
+
+
+@pytest.mark.parametrize("name", ["call.facts", "shaderfacts.dl"])
+def test_export_replaces_only_an_earlier_export(cli, db, name):
+    own = write(Path("own", name), ".once\nmine\n")
+    assert cli("export", db, "-o", "own").status == 2
+    assert (os.listdir("own"), own.read_text()) == ([name], ".once\nmine\n")
+    assert [cli("export", db, "-o", "facts").status for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("output", "status"),
+    [
+        ("r", 2),
+        ('s(filename="r.csv", headers=true)', 2),
+        ('s(filename="r.dl")', 2),
+        ("r(headers=true)", 0),
+    ],
+)
+def test_run_loses_no_file_that_it_reads(cli, output, status):
+    rules = f'.decl r, s(a: number) .input r(filename="r.csv", headers=true) .output {output}'
+    write(Path("r.csv"), "a\n1\n")
+    assert cli("run", write(Path("r.dl"), rules)).status == status
+    assert (Path("r.csv").read_text(), Path("r.dl").read_text()) == ("a\n1\n", rules)
 
 
 @pytest.mark.parametrize(

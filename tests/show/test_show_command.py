@@ -20,10 +20,11 @@ def test_a_folder_is_refused(show, tmp_path):
     assert (done.returncode, "it is a folder" in done.stderr) == (2, True)
 
 
-def test_the_page_does_not_replace_its_input(show, tmp_path):
+def test_the_page_replaces_neither_its_input_nor_another_source(show, tmp_path):
     shader = tmp_path / "blur.comp"
     shader.write_text(BLUR.read_text())
     assert show(shader, "-o", shader).returncode == 2
+    assert show(BLUR, "-o", shader).returncode == 2
     assert shader.read_text() == BLUR.read_text()
 
 
