@@ -8,15 +8,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..datalog.runner import Limits
+from ..ir_export.facts import BadInput
 from .batches.limits import Resources
 from .batches.pool import Pool
 from .database.connection import open_for_writing
+from .database.locations import Locations
 from .database.store import Store
 from .derive import check_engine, warm_up
+from .errors import failure_line
 from .inputs import Input, StrPath, find_inputs, no_inputs
 from .observer import Observer
 from .rule_tables import RuleTables
-from .sources import Flags, weight
+from .sources import Flags, read_source, weight
 from .update import Update
 from .user_rules import DEFAULT_LIMITS, Settings, load_rules
 
@@ -61,9 +64,7 @@ def analyze(
     check_engine(engine, observer)
     own_rules = [load_rules(Path(path)) for path in rules]
     files = find_inputs(arguments)
-    if prune:
-        files = [file for file in files if os.path.exists(file.path)]
-    elif not files:
+    if not files and not prune:
         raise no_inputs(arguments)
 
     summary = Summary()
@@ -75,16 +76,44 @@ def analyze(
         tables = RuleTables(connection, Path(db), Settings(observer, engine, limits))
         for one in own_rules:
             tables.check_names(one)
-        store = Store(connection)
+        store, locations = Store(connection), Locations(connection, db)
+        files = [
+            file
+            for file in locations.admit(files, flags)
+            if not _is_out_of_reach(summary, file, locations, prune, observer)
+        ]
         update = Update(store, pool, engine, resources, observer)
         update.files(files, flags, lambda file: _tally(summary, store, file, observer))
         summary.analysed = len(update.derived)
-        summary.pruned = store.prune() if prune else 0
+        if prune:
+            summary.pruned, doubtful = locations.prune(arguments)
+            for folder in doubtful:
+                observer.message(
+                    f"{folder}: missing files are not pruned, since their folder may only be"
+                    " moved, unreadable or unmounted; if it was deleted, prune a folder above it"
+                )
         store.sweep()
         update.left_by_earlier_release()
         tables.refresh(own_rules)
         summary.tables = tables.sizes
     return summary
+
+
+def _is_out_of_reach(
+    summary: Summary, file: Input, locations: Locations, prune: bool, observer: Observer
+) -> bool:
+    """It may come back, so its failure is reported, but does not take the place of its rows."""
+    if os.access(file.path, os.R_OK):
+        return False
+    if not locations.has_modules(file) and (os.path.exists(file.path) or not prune):
+        return False
+    try:
+        read_source(file, Flags())
+    except BadInput as error:
+        summary.failures.append(failure_line(file.name, str(error)))
+        observer.message(summary.failures[-1])
+        return True
+    return False
 
 
 def _tally(summary: Summary, store: Store, file: Input, observer: Observer) -> None:

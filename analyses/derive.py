@@ -14,6 +14,7 @@ from ..datalog.plan import Plan, quote
 from ..ir_export.facts import BadInput, Facts
 from . import library
 from .database.schema import table_of
+from .errors import check_sqlite
 from .front_end import Code, export
 from .observer import Observer
 
@@ -34,6 +35,7 @@ class Derived(NamedTuple):
 
 def check_engine(engine: str, observer: Observer) -> None:
     """Fail now, and once, if the engine is unknown or not installed."""
+    check_sqlite()
     if engine != "sqlite":
         datalog.derive(datalog.load_program([]), [], {}, engine)
     if engine == "pydatalog":

@@ -1,5 +1,7 @@
 """What stops a whole command. An input that is bad stops only itself."""
 
+import sqlite3
+
 
 class ShaderfactsError(Exception):
     """The call cannot be carried out as it was made, and nothing was changed."""
@@ -7,6 +9,14 @@ class ShaderfactsError(Exception):
 
 class RunFailed(ShaderfactsError):
     """The disk, the database or the cluster gave out. What was finished before is kept."""
+
+
+def check_sqlite() -> None:
+    found = f"this Python has SQLite {sqlite3.sqlite_version}"
+    if sqlite3.sqlite_version_info < (3, 35):
+        raise ShaderfactsError(f"shaderfacts needs SQLite 3.35 or later, and {found}")
+    if not hasattr(sqlite3.Connection, "serialize"):  # It is optional before 3.36.
+        raise ShaderfactsError(f"shaderfacts needs SQLite's `serialize`, and {found} without it")
 
 
 def failure_line(name: str, cause: str) -> str:

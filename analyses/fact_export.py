@@ -30,7 +30,7 @@ def export_facts(db: StrPath, folder: Path, observer: Observer) -> int:
     lines = [".once", *library.type_declarations()]
     for relation in relations:
         lines += [f".decl {library.signature(relation)}", f".input {relation.name}"]
-    with closing(open_current(db, observer)) as connection:
+    with closing(open_current(db, observer, with_rules=False)) as connection:
         try:
             _refuse_to_replace(folder / DECLARATIONS, files)
             # First, so that a folder which is left half done is known for ours.

@@ -28,10 +28,22 @@ class Input(NamedTuple):
     relative: str
     #: A value of `KINDS`, or None for a file that was named but has no known suffix.
     kind: str | None
+    #: What it is called in a database, where another file may have its path for a name.
+    alias: str | None = None
 
     @property
     def name(self) -> str:
-        return printable(self.path)
+        return self.alias or printable(self.path)
+
+    @property
+    def location(self) -> str:
+        return absolute(self.path)
+
+
+def absolute(path: StrPath) -> str:
+    """As `os.path.abspath`, but `..` after a link leads where the system takes it."""
+    head, up, tail = f"{os.fspath(path)}/".rpartition("/../")
+    return os.path.abspath(f"{os.path.realpath(head + up)}/{tail}" if up else path)
 
 
 def printable(path: str) -> str:
@@ -52,7 +64,7 @@ def find_inputs(arguments: Iterable[StrPath]) -> list[Input]:
         else:
             inputs = [Input(argument, os.path.basename(argument), _kind(argument))]
         for input_ in inputs:
-            found.setdefault(os.path.abspath(input_.path), input_)
+            found.setdefault(input_.location, input_)
     return sorted(found.values(), key=lambda input_: input_.path)
 
 

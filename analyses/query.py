@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from . import library
-from .database import schema
+from .database import freshness, schema
 from .database.connection import open_for_reading
 from .errors import ShaderfactsError
 from .inputs import StrPath
@@ -35,20 +35,31 @@ def query(
 
 
 def _open(db: StrPath, sql: str, observer: Observer) -> sqlite3.Connection:
-    """Another release's rows are read as they stand, unless `sql` asks for what they lack."""
+    """Another release's rows are read as they stand, if they are whole and have what is asked."""
     connection = open_for_reading(db)
+    tables = freshness.tables_read(connection, sql)
     if schema.is_derived(connection):
+        if not freshness.stale_files(connection, tables):
+            return connection
+    elif not (
+        schema.is_waiting(connection)
+        or freshness.makers(connection, tables)
+        or _lacks_a_name(connection, sql)
+    ):
+        observer.message(f"{db}: it is from another release; `analyze` brings it up to date")
         return connection
+    from .upgrade import open_refreshed
+
+    connection.close()
+    return open_refreshed(db, observer, tables)
+
+
+def _lacks_a_name(connection: sqlite3.Connection, sql: str) -> bool:
     try:
         connection.execute(f"EXPLAIN {sql}")
     except (sqlite3.Error, UnicodeEncodeError) as error:
-        if str(error).startswith("no such "):
-            from .upgrade import open_current
-
-            connection.close()
-            return open_current(db, observer)
-    observer.message(f"{db}: it is from another release; `analyze` brings it up to date")
-    return connection
+        return str(error).startswith("no such ")
+    return False
 
 
 def _advice(connection: sqlite3.Connection, error: str) -> str:

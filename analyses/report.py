@@ -115,7 +115,7 @@ def _metric(changes: dict[str, Change]) -> Metric:
 
 def _modules(db: StrPath, observer: Observer) -> list[_Module]:
     sql = f"SELECT module, relative_path, status, {', '.join(METRICS.values())} FROM modules"
-    with closing(open_current(db, observer)) as connection:
+    with closing(open_current(db, observer, with_rules=False)) as connection:
         return [
             _Module(path, name, tuple(values) if status == "ok" else None)
             for path, name, status, *values in connection.execute(sql)

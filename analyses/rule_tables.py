@@ -3,17 +3,19 @@
 import json
 import os
 import sqlite3
+from contextlib import suppress
 from pathlib import Path
 
 from ..datalog.errors import DatalogError, RuleError
 from ..datalog.plan import quote
 from . import library
-from .database import schema
+from .database import freshness, schema
 from .errors import ShaderfactsError
 from .rule_files import unpacked
 from .user_rules import Settings, UserRules, evaluated, load_rules
 
-_OWNER = "rules:"
+# Files that read each other's results run in turn, until those settle.
+_MOST_TURNS = 20
 
 
 class RuleTables:
@@ -25,35 +27,78 @@ class RuleTables:
         self._settings = settings
         #: The number of rows of each table that was made, or found to be current.
         self.sizes: dict[str, int] = {}
+        #: For each file whose tables could not be brought up to date, a line that says why.
+        self.failures: dict[str, str] = {}
 
     def check_names(self, rules: UserRules) -> list[str]:
         """Refuse outputs that are another's. Returns the vanished files whose tables they take."""
         return self._check_names(self._name_of(rules), rules)
 
     def refresh(self, given: list[UserRules], force: bool = False) -> None:
-        """Run what is new, edited or out of date: stored rules in their order, then new ones.
+        """Run what is new, edited or out of date, each file after those whose results it reads.
 
-        Stored rules that no longer run are reported, and hold up nothing else.
+        Stored rules that no longer run are reported, and hold up only those that read them.
         """
         new = {self._name_of(rules): rules for rules in given}
         replaced = {vanished for rules in given for vanished in self.check_names(rules)}
-        stored = "SELECT name, sources, is_current FROM shaderfacts_rules ORDER BY position"
-        for name, sources, is_current in self._connection.execute(stored).fetchall():
-            if rules := new.pop(name, None):
-                is_same = is_current and json.dumps(rules.sources) == sources
-                if is_same and self._still_holds(rules) and not force:
-                    self._count(rules)
-                else:
-                    self._run(name, rules, json.dumps(rules.sources))
-            elif not is_current and name not in replaced:
-                self._run_stored(name, sources)
-        for name, rules in new.items():
-            self._run(name, rules, json.dumps(rules.sources))
+        found = "SELECT name, sources FROM shaderfacts_rules ORDER BY position"
+        stored = {name: s for name, s in self._connection.execute(found) if name not in replaced}
+        needs = self._needs(stored, new)
+        order = _in_order(needs)
+        is_circular = any(needs[name] & set(order[at:]) for at, name in enumerate(order))
+        due = {name for name, rules in new.items() if force or self._is_new(name, rules, stored)}
+        for _ in range(_MOST_TURNS):
+            ran = []
+            for name in (name for name in order if name not in self.failures):
+                if failed := sorted(needs[name] & self.failures.keys()):
+                    self._fail(name, f"it reads the results of {failed[0]}", name in new)
+                elif name in due or not freshness.is_fresh(self._connection, name):
+                    ran.append(name)
+                    if name in new:
+                        self._run(name, new[name], json.dumps(new[name].sources))
+                    else:
+                        self._run_stored(name, stored[name])
+            due.clear()
+            if not (ran and is_circular):
+                break
+        else:
+            for name in ran:
+                self._fail(name, "files that read each other's results never settle", name in new)
+        for rules in given:
+            self._count(rules)
+
+    def _needs(self, stored: dict[str, str], new: dict[str, UserRules]) -> dict[str, set[str]]:
+        """For each file, the files whose results it reads."""
+        outputs = {out.lower(): name for name, rules in new.items() for out in rules.plan.wanted}
+        needs = {}
+        for name in (names := [*stored, *(name for name in new if name not in stored)]):
+            inputs = _own_inputs(new[name]) if name in new else self._inputs(name, stored[name])
+            needs[name] = {
+                maker
+                for table in freshness.behind(self._connection, inputs)
+                if (maker := outputs.get(table) or freshness.maker_of(self._connection, table))
+                and maker in names
+            }
+        return needs
+
+    def _inputs(self, name: str, sources: str) -> list[str]:
+        if (known := freshness.last_inputs(self._connection, name)) is not None:
+            return list(known)
+        with suppress(DatalogError), unpacked(json.loads(sources)) as copy:
+            return _own_inputs(load_rules(copy))
+        return []
+
+    def _fail(self, name: str, cause: str, is_given: bool = False) -> None:
+        if is_given:
+            raise RuleError(f"{name}: cannot be brought up to date: {cause}")
+        advice = f"so the tables of {name} are out of date; run it again, or --forget it"
+        self.failures[name] = f"{cause}; {advice}"
+        self._settings.observer.message(f"warning: {self.failures[name]}")
 
     def forget(self, path: Path) -> list[str]:
         """Drop the file's rules and tables; return the names of those."""
         name = self._name(path)
-        tables = list(schema.owned(self._connection, _OWNER + name))
+        tables = list(schema.owned(self._connection, schema.RULES + name))
         with schema.transaction(self._connection):
             if not self._forget(name):
                 raise ShaderfactsError(f"{path}: the database has no rules from this file")
@@ -65,17 +110,17 @@ class RuleTables:
     def _name_of(self, rules: UserRules) -> str:
         return self._name(Path(next(iter(rules.sources))))
 
-    def _still_holds(self, rules: UserRules) -> bool:
-        present = schema.owned(self._connection, _OWNER + self._name_of(rules))
-        # A table that is not ours may have changed without our knowing.
-        reads_other_tables = not library.public_relations().keys() >= set(rules.plan.inputs)
-        return present.keys() == set(rules.plan.wanted) and not reads_other_tables
+    def _is_new(self, name: str, rules: UserRules, stored: dict[str, str]) -> bool:
+        is_whole = schema.owned(self._connection, schema.RULES + name).keys() == {
+            *rules.plan.wanted
+        }
+        return not is_whole or json.dumps(rules.sources) != stored.get(name)
 
     def _check_names(self, name: str, rules: UserRules) -> list[str]:
         vanished, seen = [], set()
         for output in rules.plan.wanted:
             owner = schema.owner_of(self._connection, output)
-            other = owner.removeprefix(_OWNER) if owner and owner.startswith(_OWNER) else None
+            other = freshness.maker_of(self._connection, output)
             if output.lower() in seen:
                 whose = "another output, but for its case, which SQLite ignores"
             elif other == name or not schema.is_taken(self._connection, output):
@@ -98,27 +143,28 @@ class RuleTables:
             with unpacked(json.loads(sources)) as copy:
                 self._run(name, load_rules(copy), sources)
         except DatalogError as error:
-            advice = f"so the tables of {name} are out of date; run it again, or --forget it"
-            self._settings.observer.message(f"warning: {error}; {advice}")
+            self._fail(name, str(error))
 
     def _run(self, name: str, rules: UserRules, sources: str) -> None:
         connection = self._connection
         vanished = self._check_names(name, rules)
+        inputs = json.dumps(freshness.digests(connection, _own_inputs(rules)))
         with evaluated(rules, connection, self._settings), schema.transaction(connection):
             for other in vanished:
                 self._forget(other)
-            with schema.replacing(connection, _OWNER + name):
+            with schema.replacing(connection, schema.RULES + name):
                 for output in rules.plan.wanted:
                     result = rules.plan.tables[output]
                     table = schema.table_of(result.relation)._replace(columns=result.columns)
-                    schema.add(connection, _OWNER + name, output, table.create_table("main"))
+                    schema.add(connection, schema.RULES + name, output, table.create_table("main"))
                     self.sizes[output] = connection.execute(
                         f"INSERT INTO main.{quote(output)} SELECT * FROM temp.{quote(result.name)}"
                     ).rowcount
             connection.execute(
-                "INSERT INTO shaderfacts_rules (name, sources, is_current) VALUES (?, ?, 1)"
-                " ON CONFLICT (name) DO UPDATE SET sources = excluded.sources, is_current = 1",
-                (name, sources),
+                "INSERT INTO shaderfacts_rules (name, sources, inputs, is_current)"
+                " VALUES (?1, ?2, ?3, 1)"
+                " ON CONFLICT (name) DO UPDATE SET sources = ?2, inputs = ?3, is_current = 1",
+                (name, sources, inputs),
             )
 
     def _count(self, rules: UserRules) -> None:
@@ -127,6 +173,28 @@ class RuleTables:
             (self.sizes[output],) = count.fetchone()
 
     def _forget(self, name: str) -> bool:
-        with schema.replacing(self._connection, _OWNER + name):
+        with schema.replacing(self._connection, schema.RULES + name):
             forget = "DELETE FROM shaderfacts_rules WHERE name = ?"
             return self._connection.execute(forget, (name,)).rowcount > 0
+
+
+def _own_inputs(rules: UserRules) -> list[str]:
+    """The tables and views that it reads, beside the library's relations."""
+    return [name for name in rules.plan.inputs if name not in library.public_relations()]
+
+
+def _in_order(needs: dict[str, set[str]]) -> list[str]:
+    """Each after those that it needs, and otherwise as given. A circle is cut where it closes."""
+    order: list[str] = []
+    seen: set[str] = set()
+
+    def visit(name: str) -> None:
+        if name not in seen:
+            seen.add(name)
+            for needed in filter(needs[name].__contains__, needs):
+                visit(needed)
+            order.append(name)
+
+    for name in needs:
+        visit(name)
+    return order

@@ -102,4 +102,7 @@ def forget_rules(rules: StrPath, db: StrPath, *, observer: Observer | None = Non
     """Remove the file's rules and their tables from the database; return the tables' names."""
     observer = observer or Observer()
     with opened_whole(db, observer) as connection:
-        return RuleTables(connection, Path(db), Settings(observer)).forget(Path(rules))
+        tables = RuleTables(connection, Path(db), Settings(observer))
+        dropped = tables.forget(Path(rules))
+        tables.refresh([])
+        return dropped

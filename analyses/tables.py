@@ -12,7 +12,7 @@ from ..datalog.evaluator import read_rows
 from ..datalog.plan import quote
 from ..datalog.schema import Column, Relation, Row
 from . import library
-from .database import schema
+from .database import freshness, schema
 from .errors import ShaderfactsError
 from .inputs import StrPath
 from .observer import Observer
@@ -78,6 +78,8 @@ def _read(connection: sqlite3.Connection, name: str) -> tuple[Relation, list[Row
     if not schema.is_taken(connection, name):
         tables = [table for (table,) in connection.execute("SELECT name FROM sqlite_master")]
         raise unknown("relation", name, [*library.public_relations(), *tables], None)
+    if stale := freshness.stale_files(connection, freshness.behind(connection, [name])):
+        raise ShaderfactsError(f"`{name}` is out of date; run {min(stale)} again")
     cursor = connection.execute(f"SELECT * FROM {quote(name)}")
     columns = tuple(Column(column[0], "symbol", "symbol") for column in cursor.description)
     return Relation(name, columns, "", Location(name, 0, 0)), cursor.fetchall()

@@ -7,15 +7,15 @@ from typing import NamedTuple
 from ..ir_export.facts import BadInput, module_id
 from .batches.limits import Resources, Stopped
 from .batches.pool import Item, Pool
-from .database.store import Member, Store
+from .compilers import compiler_versions
+from .database.store import Member, Store, checked_id
 from .derive import Derived, Job, batch_scale, derive_batch, library_plan
-from .errors import ShaderfactsError, failure_line
+from .errors import failure_line
 from .front_end import Code, Compiled, compile_inputs
 from .inputs import Input
+from .numbering import renumber_changed
 from .observer import Observer
 from .sources import Flags
-
-_LAST_ID = (1 << 63) - module_id(1)
 
 
 class _Step(NamedTuple):
@@ -47,14 +47,27 @@ class Update:
         self._at_limit = f"{engine}, {resources.seconds:g} s, {resources.mebibytes} MiB"
         self._recipes = (engine, self._at_limit)
         self._stored = tuple(store.tables)
+        if renumbered := renumber_changed(store, pool):
+            observer.message(
+                f"this release numbers the insides of {renumbered:,} stored modules differently,"
+                " so those get new ids"
+            )
         self._next_id = store.next_id()
         #: The id of each module that this run derives, by its digest.
         self.derived: dict[str, int] = {}
 
     def files(self, inputs: list[Input], flags: Flags, finished: Callable[[Input], None]) -> None:
         self._observer.start(len(inputs))
-        is_unchanged = partial(self._store.is_unchanged, recipes=self._recipes)
-        compiled = compile_inputs(inputs, flags, self._pool, is_unchanged)
+        versions = compiler_versions(inputs, self._pool)
+
+        def is_unchanged(input_: Input, digest: str) -> bool:
+            digest += versions.get(input_.kind, "")
+            return self._store.is_unchanged(input_, digest, self._recipes)
+
+        compiled = (
+            file._replace(digest=file.digest and file.digest + versions.get(file.input.kind, ""))
+            for file in compile_inputs(inputs, flags, self._pool, is_unchanged)
+        )
         for batch in self._run(item for file in compiled for item in self._items(file)):
             done = [step.input for step, _ in batch if step.input]
             for input_ in done:
@@ -102,9 +115,7 @@ class Update:
         id_, recipe = self._store.find(digest) or (self._next_id, None)
         if recipe in self._recipes:
             return id_, False
-        if id_ > _LAST_ID:
-            raise ShaderfactsError("the database has used up its module numbers; start a new one")
-        self._next_id = max(self._next_id, id_ + module_id(1))
+        self._next_id = max(self._next_id, checked_id(id_) + module_id(1))
         self.derived[digest] = id_
         return id_, True
 

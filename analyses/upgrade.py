@@ -1,15 +1,17 @@
-"""Opens a database that another release made, by deriving all again from what it has stored."""
+"""Opens a database with all derived again that another release, or a killed run, left undone."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from .batches.limits import Resources
 from .batches.pool import Pool
-from .database import schema
-from .database.connection import open_for_reading, open_for_writing
+from .database import freshness, schema
+from .database.connection import is_being_written, is_writable, open_for_reading, open_for_writing
 from .database.store import Store
+from .errors import ShaderfactsError
 from .inputs import StrPath
 from .observer import Observer
 from .rule_tables import RuleTables
@@ -17,16 +19,45 @@ from .update import Update
 from .user_rules import Settings
 
 
-def open_current(db: StrPath, observer: Observer | None = None) -> sqlite3.Connection:
-    """As `open_for_reading`, but with this release's tables and rows."""
+def open_current(
+    db: StrPath, observer: Observer | None = None, *, with_rules: bool = True
+) -> sqlite3.Connection:
+    """As `open_for_reading`, but with this release's tables and rows.
+
+    The tables of users' rules are brought up to date too, unless a run is under way that will.
+    """
     connection = open_for_reading(db)
-    if schema.is_derived(connection):
+    if schema.is_derived(connection) and (
+        not with_rules or is_being_written(db) or not freshness.stale_files(connection)
+    ):
         return connection
     connection.close()
-    observer = observer or Observer()
+    return open_refreshed(db, observer or Observer())
+
+
+def open_refreshed(
+    db: StrPath, observer: Observer, needed: Collection[str] = ()
+) -> sqlite3.Connection:
+    """Fails if the rules for a `needed` table no longer run. A read-only file is not changed."""
+    if is_writable(db):
+        _refresh(db, Path(db), observer, needed)
+        return open_for_reading(db)
+    observer.message(f"{db}: it is read-only and out of date, so a temporary copy is used")
+    with TemporaryDirectory(prefix="shaderfacts-") as folder:
+        copy = Path(folder, Path(db).name)
+        with closing(open_for_reading(db)) as source, closing(sqlite3.connect(copy)) as target:
+            source.backup(target)
+        _refresh(copy, Path(db), observer, needed)
+        # SQLite opens the file at once, and goes on reading it when its name is gone.
+        return sqlite3.connect(f"{copy.as_uri()}?immutable=1", uri=True, isolation_level=None)
+
+
+def _refresh(db: StrPath, home: Path, observer: Observer, needed: Collection[str]) -> None:
     with opened_whole(db, observer) as connection:
-        RuleTables(connection, Path(db), Settings(observer)).refresh([])
-    return open_for_reading(db)
+        tables = RuleTables(connection, home, Settings(observer))
+        tables.refresh([])
+        for file in sorted(freshness.makers(connection, needed) & tables.failures.keys()):
+            raise ShaderfactsError(f"{home}: {tables.failures[file]}")
 
 
 @contextmanager

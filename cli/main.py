@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from ..analyses.errors import RunFailed, ShaderfactsError
+from ..analyses.errors import RunFailed, ShaderfactsError, check_sqlite
 from ..datalog.errors import DatalogError
 from ..ir_export.facts import BadInput
 from .analyze import analyze
@@ -77,6 +77,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        check_sqlite()
         with _first_worker():
             program(prog_name="shaderfacts")
     except (ShaderfactsError, DatalogError, BadInput, OSError) as error:

@@ -1,7 +1,9 @@
 """Small collections of shaders, and ways to look at the database that they go into."""
 
+import os
 import sqlite3
 import struct
+import subprocess
 import sys
 from contextlib import closing
 from functools import cache
@@ -68,6 +70,12 @@ def fill(folder, count):
     for number in range(count):
         write(folder / f"{number:03}.spv", spirv(number))
     return folder
+
+
+def unprivileged(*arguments):
+    """Runs a command that files' permissions apply to, even for root."""
+    drop = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
+    return subprocess.run([*drop, *COMMAND, *arguments], capture_output=True, text=True)
 
 
 def ask(db, sql, *parameters):

@@ -5,6 +5,7 @@ import pickle
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from threading import Timer
+from time import monotonic
 from typing import Any
 
 from ..errors import RunFailed, ShaderfactsError
@@ -15,6 +16,9 @@ from .process import WorkerProcess
 
 _CONNECT_SECONDS = 10
 _IDLE_SECONDS = 2
+_POLL_SECONDS = 1.0
+# Time enough for Dask to start a worker in the place of one that died.
+_REJOIN_SECONDS = 20.0
 
 #: On a Dask worker, the child processes that wait for their run's next request, with its settings.
 _idle: dict[Timer, tuple[bytes, WorkerProcess]] = {}
@@ -26,7 +30,7 @@ class Cluster:
             import distributed
         except ImportError:
             raise ShaderfactsError(
-                "--scheduler needs Dask; install it with: pip install 'shaderfacts[dask]'"
+                "--scheduler needs Dask; in your clone of shaderfacts, run: pip install '.[dask]'"
             ) from None
         # We report a lost scheduler in one line, where Dask would log tracebacks.
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
@@ -42,6 +46,8 @@ class Cluster:
         threads = sum(self._client.nthreads().values())
         if not threads:
             observer.message(f"{resources.scheduler}: waiting for a worker to join")
+        self._observer = observer
+        self._had_workers = threads > 0
         self.width: int = resources.jobs or max(threads, 1)
 
     def submit(self, request: bytes) -> Callable[[], object]:
@@ -54,13 +60,38 @@ class Cluster:
 
         def wait() -> object:
             try:
-                return pickle.loads(future.result())
+                return pickle.loads(self._result(future))
             except self._dask.KilledWorker:
                 return Stopped("its Dask worker died, each time that it was tried")
             except (CancelledError, OSError):
                 raise lost from None
 
         return wait
+
+    def _result(self, future: Any) -> bytes:
+        """Dask would wait for ever for a worker."""
+        address, deadline = self._resources.scheduler, None
+        while True:
+            try:
+                answer: bytes = future.result(timeout=_POLL_SECONDS)
+            except TimeoutError:
+                if self._client.status != "running":
+                    raise
+            else:
+                self._had_workers = True
+                return answer
+            if self._client.nthreads():
+                self._had_workers, deadline = True, None
+            elif self._had_workers and deadline is None:
+                deadline = monotonic() + _REJOIN_SECONDS
+                self._observer.message(
+                    f"{address}: no worker is left; waiting {_REJOIN_SECONDS:g} s for another"
+                )
+            elif deadline is not None and monotonic() > deadline:
+                raise RunFailed(
+                    f"{address}: the last worker was lost; what was finished is kept,"
+                    " so start a worker and run this again"
+                )
 
     def close(self) -> None:
         self._client.close()

@@ -7,12 +7,39 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from ..errors import RunFailed, ShaderfactsError
+from ..errors import RunFailed, ShaderfactsError, check_sqlite
 from ..inputs import StrPath
 from ..observer import Observer
-from . import schema
+from . import schema, side_files
 
 _BUSY_SECONDS = 10
+
+
+class _Sealed(sqlite3.Connection):
+    """To a file that we cannot write. It takes no locks, so it checks that no one else has."""
+
+    def watch(self, path: Path) -> None:
+        self._path, self._changed_at = path, path.stat().st_mtime_ns
+
+    def close(self) -> None:
+        super().close()
+        with suppress(FileNotFoundError):
+            if self._path.stat().st_mtime_ns != self._changed_at:
+                raise RunFailed(f"{self._path}: it changed while it was read; run this again")
+
+
+def is_writable(path: StrPath) -> bool:
+    real = Path(os.path.realpath(path))
+    return os.access(real, os.W_OK) and os.access(real.parent, os.W_OK)
+
+
+def is_being_written(path: StrPath) -> bool:
+    try:
+        with open(_lock_of(Path(os.path.realpath(path))), "rb") as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
 
 
 def open_for_reading(path: StrPath) -> sqlite3.Connection:
@@ -21,6 +48,7 @@ def open_for_reading(path: StrPath) -> sqlite3.Connection:
     if not _is_ours(connection, path):
         connection.close()
         raise ShaderfactsError(f"{path}: it is empty; fill it with `shaderfacts analyze`")
+    side_files.make_writable(Path(os.path.realpath(path)))
     return connection
 
 
@@ -51,7 +79,9 @@ def open_for_writing(
         if kind.startswith("SQLITE_CORRUPT"):
             raise ShaderfactsError(f"{path}: it is damaged; start a new database") from None
         if kind.startswith("SQLITE_READONLY"):
-            raise ShaderfactsError(f"{path}: it is read-only; work on a copy") from None
+            blocking = side_files.read_only(real) if is_writable(real) else []
+            why = f"{blocking[0]} is read-only" if blocking else "it is read-only; work on a copy"
+            raise ShaderfactsError(f"{path}: {why}") from None
         cause = "another program is writing to it" if kind.startswith("SQLITE_BUSY") else error
         raise RunFailed(f"{path}: {cause}; what was finished is kept, so run this again") from None
 
@@ -61,15 +91,26 @@ def _connect(path: StrPath) -> sqlite3.Connection:
     if not real.is_file():
         why = "it is not a file" if real.exists() else "there is no such database"
         raise ShaderfactsError(f"{path}: {why}")
-    # SQLite needs to make files beside a database with a log, unless told that none can change it.
-    is_sealed = not os.access(real.parent, os.W_OK) and not os.path.exists(f"{real}-wal")
-    uri = f"{real.as_uri()}?{'immutable=1' if is_sealed else 'mode=rw'}"
+    check_sqlite()
+    side_files.check(real)
+    side_files.make_writable(real)
+    # SQLite makes files beside a database with a log, unless told that none can change it. A
+    # reader that cannot write leaves them there, and they are in the next writer's way.
+    is_sealed = not is_writable(real) and not os.path.exists(f"{real}-wal")
     try:
-        return sqlite3.connect(
-            uri, _BUSY_SECONDS, uri=True, isolation_level=None, cached_statements=512
+        connection = sqlite3.connect(
+            f"{real.as_uri()}?{'immutable=1' if is_sealed else 'mode=rw'}",
+            _BUSY_SECONDS,
+            factory=_Sealed if is_sealed else sqlite3.Connection,
+            uri=True,
+            isolation_level=None,
+            cached_statements=512,
         )
     except sqlite3.Error as error:
         raise ShaderfactsError(f"{path}: {error}") from None
+    if isinstance(connection, _Sealed):
+        connection.watch(real)
+    return connection
 
 
 def _is_blank(path: StrPath) -> bool:
@@ -101,10 +142,10 @@ def _is_ours(connection: sqlite3.Connection, path: StrPath) -> bool:
 
 def _create(path: Path) -> None:
     """The file appears with its whole schema, or not at all."""
-    draft = f"{path}-new"
-    # The log of a deleted database would be played into the new one.
-    for leftover in (draft, f"{path}-wal", f"{path}-shm"):
-        Path(leftover).unlink(missing_ok=True)
+    side_files.check(path)
+    side_files.remove(path)
+    draft = Path(f"{path}-shaderfacts-new")
+    draft.unlink(missing_ok=True)
     try:
         with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
             connection.execute("PRAGMA journal_mode = MEMORY")
@@ -112,13 +153,17 @@ def _create(path: Path) -> None:
             connection.execute("PRAGMA journal_mode = WAL")
         os.replace(draft, path)
     finally:
-        Path(draft).unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)
+
+
+def _lock_of(real: Path) -> str:
+    return f"{real}-shaderfacts-lock"
 
 
 @contextmanager
 def _only_writer(real: Path, path: StrPath, observer: Observer) -> Iterator[None]:
     """SQLite's own lock ends with each commit. The system drops this one if we are killed."""
-    name = f"{real}-lock"
+    name = _lock_of(real)
     while True:
         try:
             real.parent.mkdir(parents=True, exist_ok=True)

@@ -11,16 +11,20 @@ from typing import TYPE_CHECKING
 from ...datalog.plan import Table, quote
 from .. import library
 from ..errors import ShaderfactsError
+from .migrations import MIGRATIONS
 
 if TYPE_CHECKING:
     from ...datalog import Relation
 
-FORMAT = 1
+FORMAT = 1 + len(MIGRATIONS)
 APPLICATION_ID = int.from_bytes(b"ShFa")
 #: The owner of the tables and views that we ship.
 LIBRARY = "shaderfacts"
+#: With the name of a file of rules after it, the owner of that file's tables.
+RULES = "rules:"
 _LOOKED_UP = ("listing", "name", "implied_value")
 
+# Format 1. `migrations` adds the rest.
 _BOOKKEEPING = """
 CREATE TABLE shaderfacts_settings (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
 
@@ -87,27 +91,43 @@ def table_of(relation: Relation) -> Table:
 def create(connection: sqlite3.Connection) -> None:
     with transaction(connection):
         connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        connection.execute(f"PRAGMA user_version = {FORMAT}")
         for statement in _BOOKKEEPING.split(";"):
             connection.execute(statement)
+        _migrate(connection, 1)
         _install_library(connection)
 
 
+def setting(connection: sqlite3.Connection, name: str) -> str | bytes | None:
+    found = connection.execute("SELECT value FROM shaderfacts_settings WHERE name = ?", (name,))
+    return next((value for (value,) in found.fetchall()), None)
+
+
+def set_setting(connection: sqlite3.Connection, name: str, value: str | bytes) -> None:
+    connection.execute("INSERT OR REPLACE INTO shaderfacts_settings VALUES (?, ?)", (name, value))
+
+
 def is_current(connection: sqlite3.Connection) -> bool:
-    found = connection.execute("SELECT value FROM shaderfacts_settings WHERE name = 'release'")
-    return found.fetchall() == [(library.release_digest(),)]
+    is_ours = setting(connection, "release") == library.release_digest()
+    return is_ours and _format(connection) == FORMAT
 
 
 def is_derived(connection: sqlite3.Connection) -> bool:
     """Whether every module has its rows, from this release."""
+    return is_current(connection) and not is_waiting(connection)
+
+
+def is_waiting(connection: sqlite3.Connection) -> bool:
+    """Whether an upgrade has emptied the tables, and has yet to fill them."""
     waiting = "SELECT 1 FROM shaderfacts_modules WHERE recipe IS NULL LIMIT 1"
-    return is_current(connection) and not connection.execute(waiting).fetchall()
+    return bool(connection.execute(waiting).fetchall())
 
 
 def update(connection: sqlite3.Connection) -> None:
     """After a change of release, empty our tables and mark each module to be derived again."""
     if not is_current(connection):
         with transaction(connection):
+            _migrate(connection, _format(connection))
+            _note_former_ids(connection)
             with replacing(connection, LIBRARY):
                 _install_library(connection)
             connection.execute("UPDATE shaderfacts_modules SET recipe = NULL")
@@ -185,6 +205,26 @@ def replacing(connection: sqlite3.Connection, owner: str) -> Iterator[None]:
             connection.execute(re.sub("INDEX |TRIGGER ", r"\g<0>main.", sql, count=1))
 
 
+def _format(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _migrate(connection: sqlite3.Connection, format_: int) -> None:
+    for migration in MIGRATIONS[format_ - 1 :]:
+        migration(connection)
+    connection.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def _note_former_ids(connection: sqlite3.Connection) -> None:
+    """Each id that an exporter gives has a text, or else a name."""
+    present = owned(connection, LIBRARY)
+    for table, column in (("listing", "text"), ("name", "name")):
+        if table in present:
+            connection.execute(
+                f"INSERT OR IGNORE INTO shaderfacts_former_ids SELECT id, {column} FROM {table}"
+            )
+
+
 def _install_library(connection: sqlite3.Connection) -> None:
     objects = [
         (name, table_of(relation).create_table("main"))
@@ -204,7 +244,4 @@ def _install_library(connection: sqlite3.Connection) -> None:
     connection.execute("ANALYZE sqlite_master")
     for name in _LOOKED_UP:
         connection.execute("INSERT INTO sqlite_stat1 VALUES (?1, ?1, '1000000000 1')", (name,))
-    connection.execute(
-        "INSERT OR REPLACE INTO shaderfacts_settings VALUES ('release', ?)",
-        (library.release_digest(),),
-    )
+    set_setting(connection, "release", library.release_digest())

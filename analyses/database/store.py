@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ...datalog.plan import quote
 from ...ir_export.facts import MODULE_SHIFT, module_id
 from ..derive import Derived, Job
+from ..errors import ShaderfactsError
 from ..front_end import Code
 from ..inputs import Input, printable
 from . import schema
@@ -39,7 +40,11 @@ class Store:
 
     def next_id(self) -> int:
         (highest,) = self._connection.execute("SELECT max(id) FROM shaderfacts_modules").fetchone()
-        return int(highest or 0) + module_id(1)
+        return (max(highest or 0, self._retired_id()) & ~_SPAN) + module_id(1)
+
+    def _retired_id(self) -> int:
+        """The highest id that a deleted module has had. None up to it is given out again."""
+        return int(schema.setting(self._connection, "retired id") or 0)
 
     def find(self, digest: str) -> tuple[int, str | None] | None:
         """The id and recipe of the module with this digest."""
@@ -47,6 +52,7 @@ class Store:
         return next(iter(self._connection.execute(found, (digest,)).fetchall()), None)
 
     def is_unchanged(self, input_: Input, digest: str, recipes: Collection[str]) -> bool:
+        """A `digest` that lacks the compiler's part matches any compiler."""
         rows = self._connection.execute(
             "SELECT input.location, input.digest, input.relative, input.module, stored.recipe"
             " FROM shaderfacts_inputs AS input LEFT JOIN shaderfacts_modules AS stored USING (id)"
@@ -54,7 +60,8 @@ class Store:
             (input_.name,),
         ).fetchall()
         return bool(rows) and all(
-            (location, old_digest) == (_location(input_), digest)
+            location == _location(input_)
+            and (old_digest or "").startswith(digest)
             and _ends_in(relative, printable(input_.relative) + module.removeprefix(input_.name))
             and recipe in recipes
             for location, old_digest, relative, module, recipe in rows
@@ -87,6 +94,19 @@ class Store:
     def code(self, id_: int) -> Code:
         return read_code(self._connection, id_)
 
+    def former_ids(self, id_: int) -> dict[int, str]:
+        """What the ids of a waiting module stood for."""
+        found = "SELECT id, meaning FROM shaderfacts_former_ids WHERE id BETWEEN ? AND ?"
+        return dict(self._connection.execute(found, (id_, id_ + _SPAN)))
+
+    def renumber(self, waiting: list[int]) -> None:
+        with schema.transaction(self._connection):
+            for old in waiting:
+                new = checked_id(self.next_id())
+                self._delete_rows(old)
+                for table in ("shaderfacts_modules", "shaderfacts_code", "shaderfacts_inputs"):
+                    self._connection.execute(f"UPDATE {table} SET id = ? WHERE id = ?", (new, old))
+
     @contextmanager
     def adding(self, rows: bytes | None) -> Iterator[None]:
         """One transaction, which ends by copying in the serialised database `rows`."""
@@ -118,11 +138,9 @@ class Store:
         execute("UPDATE shaderfacts_rules SET is_current = 0")
 
     def put_file(self, input_: Input, digest: str | None, members: list[Member]) -> None:
-        """It takes the place of a file that had its name, and of itself under another name."""
+        """It takes its own place, whatever name it had."""
         name, location, relative = input_.name, _location(input_), self._relative(input_)
-        self._connection.execute(
-            "DELETE FROM shaderfacts_inputs WHERE file = ? OR location = ?", (name, location)
-        )
+        self._connection.execute("DELETE FROM shaderfacts_inputs WHERE location = ?", (location,))
         self._connection.executemany(
             "INSERT OR REPLACE INTO shaderfacts_inputs VALUES (?, ?, ?, ?, ?, ?, ?)",
             [
@@ -142,18 +160,6 @@ class Store:
                 return str(stored)
         return given
 
-    def prune(self) -> int:
-        """Forget the files that are gone; return how many modules they had.
-
-        One that is still found by its name has only moved, with the folder that we are in.
-        """
-        execute = self._connection.execute
-        files = execute("SELECT DISTINCT location, file FROM shaderfacts_inputs").fetchall()
-        gone = [paths[:1] for paths in files if not any(map(os.path.exists, paths))]
-        with schema.transaction(self._connection):
-            forget = "DELETE FROM shaderfacts_inputs WHERE location = ?"
-            return sum(execute(forget, row).rowcount for row in gone)
-
     def sweep(self) -> None:
         """Delete the modules that no file has any more. Until now, a renamed file found its own."""
         execute = self._connection.execute
@@ -163,16 +169,24 @@ class Store:
         ).fetchall():
             with schema.transaction(self._connection):
                 self._delete_rows(id_)
+                retired = max(id_, self._retired_id())
+                schema.set_setting(self._connection, "retired id", str(retired))
                 execute("DELETE FROM shaderfacts_code WHERE id = ?", (id_,))
                 execute("DELETE FROM shaderfacts_modules WHERE id = ?", (id_,))
                 execute("UPDATE shaderfacts_rules SET is_current = 0")
 
     def _delete_rows(self, id_: int) -> None:
-        for table, columns in self.tables.items():
+        for table, columns in (self.tables | {"shaderfacts_former_ids": ["id"]}).items():
             self._connection.execute(
                 f"DELETE FROM main.{quote(table)} WHERE {quote(columns[0])} BETWEEN ? AND ?",
                 (id_, id_ + _SPAN),
             )
+
+
+def checked_id(id_: int) -> int:
+    if id_ + _SPAN >= 1 << 63:
+        raise ShaderfactsError("the database has used up its module numbers; start a new one")
+    return id_
 
 
 def read_code(connection: sqlite3.Connection, id_: int) -> Code:
@@ -186,4 +200,4 @@ def _ends_in(path: str, tail: str) -> bool:
 
 
 def _location(input_: Input) -> bytes:
-    return os.fsencode(os.path.abspath(input_.path))
+    return os.fsencode(input_.location)

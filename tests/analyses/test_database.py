@@ -34,6 +34,15 @@ def test_a_file_that_is_not_for_us_is_refused_untouched(db, make, message):
     assert (db.read_bytes(), os.listdir()) == before
 
 
+def test_an_old_sqlite_is_named(db, cli, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
+    message = "shaderfacts needs SQLite 3.35 or later, and this Python has SQLite 3.34.1"
+    assert cli("lint", "shaders") == (2, "", message + "\n")
+    with pytest.raises(ShaderfactsError, match=message):
+        analyze("shaders", "new.db")
+
+
 def test_an_empty_file_becomes_a_database(db):
     assert analyze("shaders/000.spv", write(Path("made.db"), b"")).dead_writes == 1
     assert sorted(os.listdir()) == ["made.db", "shaders", "shaders.db"]

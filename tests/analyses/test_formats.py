@@ -1,7 +1,7 @@
 """A database opens, whole, in every later release.
 
-`formats/N.sql` is a database of format N, as the first release with that format wrote it. For a
-new format, add one with `PYTHONPATH=tests python tests/analyses/test_formats.py`.
+`formats/N.sql` is a database of format N, as the first release with that format wrote it. When a
+new format is released, add it with `PYTHONPATH=tests python tests/analyses/test_formats.py`.
 """
 
 import os
@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from collection import ASSEMBLY, RULE, Listener, ask, write
+from collection import ASSEMBLY, RULE, Listener, ask, spirv, write
 
 import shaderfacts
 from shaderfacts.analyses.database import schema
@@ -19,6 +19,7 @@ from shaderfacts.analyses.database.connection import open_for_writing
 from shaderfacts.analyses.query import query
 
 FORMATS = Path(__file__).with_name("formats").resolve()
+RELEASED = sorted(int(path.stem) for path in FORMATS.glob("*.sql"))
 USERS = """
 CREATE TABLE notes (module TEXT, note TEXT);
 INSERT INTO notes VALUES ('kept.spvasm', 'mine');
@@ -71,7 +72,7 @@ def check_whole(db):
     assert ask(db, "PRAGMA user_version") == [(schema.FORMAT,)]
 
 
-@pytest.mark.parametrize("version", range(1, schema.FORMAT + 1))
+@pytest.mark.parametrize("version", RELEASED)
 def test_each_format_opens_whole_and_loses_no_table_or_column(version):
     promised = columns(db := thaw(version))
     shaderfacts.open_database(db).close()
@@ -79,9 +80,66 @@ def test_each_format_opens_whole_and_loses_no_table_or_column(version):
     assert promised - columns(db) == set()
 
 
-def test_a_change_to_the_bookkeeping_needs_a_new_format(db):
+@pytest.mark.parametrize("version", RELEASED)
+def test_a_change_to_the_bookkeeping_needs_a_migration(db, version):
+    shaderfacts.open_database(old := thaw(version)).close()
     ours = "SELECT sql FROM sqlite_master WHERE name LIKE 'shaderfacts%' ORDER BY name"
-    assert ask(thaw(schema.FORMAT), ours) == ask(db, ours)
+    assert ask(old, ours) == ask(db, ours)
+
+
+@pytest.mark.parametrize("kind", ["INTEGER", "TEXT"])
+def test_an_id_that_format_1_pruned_is_not_used_again_if_a_table_has_it(kind):
+    ask(db := thaw(1), f"CREATE TABLE marks (id {kind})")
+    ask(db, "INSERT INTO marks VALUES (?), (?), ('text'), (NULL)", (5 << 42) + 20, (1 << 63) - 1)
+    shaderfacts.analyze(write(Path("new.spv"), spirv()), db)
+    assert ask(db, "SELECT id >> 42 FROM modules WHERE module = 'new.spv'") == [(6,)]
+
+
+def upgrade_by_opening(db):
+    shaderfacts.open_database(db).close()
+
+
+def upgrade_by_analysing(db):
+    shaderfacts.analyze("shaders", db)
+
+
+def upgrade_after_an_interruption(db):
+    with open_for_writing(db, Listener()):
+        pass
+    ask(db, "UPDATE shaderfacts_settings SET value = 'yet another' WHERE name = 'release'")
+    upgrade_by_opening(db)
+
+
+@pytest.mark.parametrize(
+    "upgrade", [upgrade_by_opening, upgrade_by_analysing, upgrade_after_an_interruption]
+)
+def test_an_upgrade_keeps_a_modules_ids_only_if_they_mean_the_same(db, upgrade):
+    # That release gave the first module fewer ids, and the second other ones.
+    ask(db, "DELETE FROM listing WHERE id IN (SELECT store FROM store WHERE store >> 42 = 1)")
+    for step in ("-id", "1 - id"):
+        ask(db, f"UPDATE listing SET id = {step} WHERE abs(id) >> 42 = 2")
+    ask(db, "CREATE TABLE notes AS SELECT id, text FROM listing")
+    ask(db, "UPDATE shaderfacts_settings SET value = 'an earlier one' WHERE name = 'release'")
+    upgrade(db)
+    joined = (
+        "SELECT DISTINCT id >> 42, notes.text = listing.text FROM notes JOIN listing USING (id)"
+    )
+    assert sorted(ask(db, joined)) == [(1, 1), (3, 1)]
+    assert ask(db, "SELECT id >> 42 FROM modules ORDER BY module") == [(1,), (4,), (3,)]
+    assert ask(db, "SELECT count(*) FROM dead_writes") == [(3,)]
+    assert ask(db, "SELECT count(*) FROM shaderfacts_former_ids") == [(0,)]
+
+
+def test_a_folder_that_moved_with_a_database_of_format_1_is_the_same_folder():
+    shaderfacts.analyze(write(Path("kept.spvasm"), "\n" + ASSEMBLY), db := thaw(1))
+    assert ask(db, "SELECT module, line FROM dead_writes") == [("kept.spvasm", 16)]
+
+
+def test_a_query_finishes_an_upgrade_that_was_cut_short():
+    with open_for_writing(db := thaw(1), Listener()):
+        pass
+    with query(db, "SELECT count(*) FROM dead_writes", Listener()) as (_, rows):
+        assert list(rows) == [(1,)]
 
 
 def test_analysing_another_file_finishes_an_upgrade_that_was_cut_short():

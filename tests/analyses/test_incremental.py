@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from collection import SOURCE, ask, compiled, contents, spirv, write
+from collection import ASSEMBLY, SOURCE, ask, compiled, contents, spirv, write
 
 from shaderfacts import analyze
 from shaderfacts.analyses import library
@@ -72,14 +72,44 @@ def test_only_prune_drops_a_file_and_only_one_that_is_gone(db):
     assert len(ask(db, RESULTS)) == 3
     assert analyze("shaders/001.spv", db, prune=True).pruned == 1
     assert modules_with_rows(db) == {2, 3}
-    shutil.rmtree("shaders")
-    assert analyze("shaders", db, prune=True).pruned == 2
-    assert modules_with_rows(db) == set()
 
 
-def test_prune_keeps_the_files_of_a_folder_that_has_moved(db):
-    ask(db, "UPDATE shaderfacts_inputs SET location = '/where/it/was/' || file")
-    assert analyze("shaders/001.spv", db, prune=True).pruned == 0
+@pytest.mark.parametrize("how", ["pruned", "edited"])
+def test_the_ids_of_a_module_that_is_gone_are_not_used_again(db, how):
+    if how == "pruned":
+        os.remove("shaders/002.spv")
+    else:
+        write(Path("shaders/002.spv"), spirv(0))
+    analyze("shaders", db, prune=True)
+    analyze(write(Path("new.spv"), spirv(9)), db)
+    assert modules_with_rows(db) == {1, 2, 4}
+
+
+@pytest.mark.parametrize(
+    ("tool", "name", "text"),
+    [("glslangValidator", "a.comp", SOURCE), ("spirv-as", "a.spvasm", ASSEMBLY)],
+    ids=["glslang", "spirv-as"],
+)
+def test_a_new_version_of_a_compiler_is_noticed(monkeypatch, tmp_path, tool, name, text):
+    script = f"""#!/bin/sh
+        [ "$1" = --version ] && exec cat '{tmp_path}/version'
+        echo >> '{tmp_path}/runs'
+        exec '{shutil.which(tool)}' "$@"
+    """
+    write(tmp_path / "bin" / tool, script).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
+
+    def is_compiled(version):
+        write(Path("version"), version)
+        runs = write(Path("runs"), "")
+        assert analyze(write(Path(name), text), "a.db").dead_writes == 1
+        return bool(runs.read_text())
+
+    assert [is_compiled(version) for version in "1122"] == [True, False, True, False]
+    write(tmp_path / "bin" / tool, script + "# patched")
+    assert is_compiled("2")
+    monkeypatch.setenv("PATH", "")
+    assert not is_compiled("2")
 
 
 def test_a_file_goes_by_the_path_that_it_was_last_given(db):

@@ -1,8 +1,10 @@
 """Limits, lost workers and clusters."""
 
 import os
+import re
 import signal
 import socket
+import sys
 import time
 from contextlib import closing
 from pathlib import Path
@@ -13,7 +15,7 @@ from collection import RULE, SOURCE, ask, contents, fill, spirv, write
 from distributed import LocalCluster
 from misbehaving import obey
 
-from shaderfacts import Observer, Resources, ShaderfactsError, analyze
+from shaderfacts import Observer, Resources, RunFailed, ShaderfactsError, analyze
 from shaderfacts.analyses.batches import cluster as cluster_module
 from shaderfacts.analyses.batches import pool
 from shaderfacts.analyses.batches.limits import Stopped
@@ -130,6 +132,33 @@ def test_optimised_bytes_are_the_same_for_one_job_many_and_a_cluster(cluster, mi
 
     on_cluster = run("dask", scheduler=cluster.scheduler_address)
     assert run("one", jobs=1) == run("many", jobs=2) == on_cluster
+
+
+def test_the_loss_of_the_last_worker_is_an_error(mixed, monkeypatch):
+    class Saboteur(Observer):
+        def advance(self, count):
+            if doomed.workers:
+                doomed.scale(0)
+                doomed.sync(doomed._correct_state)
+
+    monkeypatch.setattr(cluster_module, "_REJOIN_SECONDS", 0, raising=False)
+    with LocalCluster(
+        n_workers=1, threads_per_worker=1, processes=False, host="127.0.0.1",
+        protocol="tcp://", dashboard_address="127.0.0.1:0",
+    ) as doomed:  # fmt: skip
+        on_cluster = Resources(scheduler=doomed.scheduler_address)
+        with pytest.raises(RunFailed, match="the last worker was lost"):
+            analyze(mixed, "a.db", resources=on_cluster, observer=Saboteur())
+    assert 0 < ask("a.db", "SELECT count(*) FROM modules")[0][0] < 19
+
+
+def test_no_advice_installs_a_package_by_our_name(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(ShaderfactsError, match=r"pip install '\.\[dask\]'"):
+        analyze("a.spv", "a.db", resources=Resources(scheduler="tcp://127.0.0.1:1"))
+    root = Path(__file__).parents[2]
+    for page in [root / "README.md", *root.glob("docs/*.md")]:
+        assert not re.search(r"pipx? install \W?shaderfacts", page.read_text("utf-8")), page
 
 
 def test_a_cluster_with_another_release_is_refused(cluster, monkeypatch):
