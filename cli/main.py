@@ -75,7 +75,8 @@ def main() -> None:
         if command.callback and [command.callback.__name__] == sys.argv[1:2]
     ] or app.registered_commands
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        encoding = None if sys.stdout.isatty() else "utf-8"  # As every file that we write.
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         check_sqlite()
         with _first_worker():

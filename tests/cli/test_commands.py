@@ -7,11 +7,12 @@ import os
 import re
 import runpy
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from collection import DEAD_LINE, RULE, SOURCE, fill, write
+from collection import COMMAND, DEAD_LINE, RULE, SOURCE, fill, write
 
 import shaderfacts
 from shaderfacts.analyses.batches import pool
@@ -51,6 +52,12 @@ def test_query_keeps_text_as_it_is_in_json_and_tames_it_in_csv_and_a_table(cli, 
     ]
     assert cli("query", db, sql).out.splitlines()[2].startswith(r'a,"b"\n\x1b[31mé')
     assert cli("query", db, "SELECT 1 WHERE 0", "--format", "json").out == "[]\n"
+
+
+def test_piped_output_is_utf8_in_any_locale(db):
+    command = [*COMMAND, "query", db, "SELECT char(233) AS x", "--format", "csv"]
+    out = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert out.decode().split() == ["x", "é"]
 
 
 def test_csv_holds_no_formula(cli, db):
