@@ -65,7 +65,7 @@ def struct_type(id_: int, members: list[Type], marks: dict[int, frozenset[str]])
         made.offsets.append(components)
         components += member.components
     inner = _NO_MARKS.union(*marks.values(), *(member.inner_marks for member in members))
-    made.inner_marks = inner & {"volatile", "coherent"}
+    made.inner_marks = inner & {"volatile", "coherent", "invariant"}
     sized = all(member.components for member in members)
     return _sized(made, components if sized else 0, sum(member.words for member in members))
 

@@ -5,6 +5,7 @@ import operator
 import struct
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from ..ir_export.spirv.grammar import Op
@@ -15,6 +16,15 @@ from .editor import Editor
 Portable = Mapping[int, range]
 
 _FORMATS = {16: "<e", 32: "<f", 64: "<d"}
+# With no zero among their operands, these give zero only by underflow.
+_SCALING = ("fmul", "vector_times_scalar", "fdiv", "fconvert")
+
+
+def _rank(number: float) -> tuple[float, float]:
+    """-0 is less than +0."""
+    return number, math.copysign(1, number)
+
+
 # A double has enough digits that rounding it again, to a float or half, is rounding once.
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "fneg": operator.neg,
@@ -32,8 +42,8 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "fmul": operator.mul,
     "vector_times_scalar": operator.mul,
     "fdiv": operator.truediv,
-    "fmin": min,
-    "fmax": max,
+    "fmin": partial(min, key=_rank),
+    "fmax": partial(max, key=_rank),
     "feq": operator.eq,
     "fne": operator.ne,
     "fneu": operator.ne,
@@ -67,10 +77,17 @@ def evaluate(
                 return None
             numbers = [_number(scalar, bits, op) for bits in literal]
             columns.append(numbers * (len(results) // len(numbers)))
-        bits = [_bits(results[0], _OPERATIONS[op](*row), op) for row in zip(*columns, strict=True)]
+        bits = [_result(results[0], op, row) for row in zip(*columns, strict=True)]
     except ArithmeticError:
         return None
     return bits if _are_portable(results[0], bits, portable) else None
+
+
+def _result(scalar: Instruction, op: str, operands: tuple[float, ...]) -> int:
+    bits = _bits(scalar, _OPERATIONS[op](*operands), op)
+    if op in _SCALING and all(operands) and not _number(scalar, bits, op):
+        raise ArithmeticError  # A device may round it up to a denormal.
+    return bits
 
 
 def _are_portable(scalar: Instruction, components: list[int], portable: Portable) -> bool:

@@ -4,6 +4,7 @@ from ..ir_export.spirv.control_flow import merge_of, successors
 from ..ir_export.spirv.grammar import Op
 from ..ir_export.spirv.markers import debug_name
 from ..ir_export.spirv.module import Block, Function, Instruction
+from .decorations import OF_PLACE
 from .editor import Editor
 from .phis import inputs_of
 from .structure import Structure, end_with, jump, phis_of, tail_of
@@ -67,6 +68,8 @@ def flatten(module: Editor, blocks: dict[int, Block], header: Block, merge: Bloc
             conditions[length] = moved[-1].result
         phi.become(Op.Select, [conditions[length], *map(inputs_of(phi).__getitem__, sources)])
         phi.line, phi.scope = header.body[-1].line, header.body[-1].scope
+    for instruction in (*moved, *phis):
+        module.undecorate(instruction, OF_PLACE)
     del merge.body[: len(phis)]
     header.body[tail_of(header) : tail_of(header)] = [*moved, *phis]
     end_with(header, jump(end))

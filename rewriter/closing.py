@@ -5,6 +5,7 @@ from ..ir_export.spirv.module import Instruction
 from ..ir_export.spirv.operations import ALL_CHAINS
 from .cloning import clone
 from .declared import DECORATION
+from .decorations import OF_PLACE
 from .editor import Editor
 from .errors import Unsafe
 from .phis import add_phi
@@ -92,6 +93,7 @@ class _Closer:
         if _is_made_again(module, original):
             id_ = module.new_id()
             again = clone(module, original, {value: id_})
+            module.undecorate(again, OF_PLACE)
             self.close_operands(again, label)
             made = set(self.stand_ins.values())
             start = len(list(phis_of(merge)))

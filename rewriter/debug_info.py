@@ -10,11 +10,12 @@ from ..ir_export.spirv.control_flow import MERGES
 from ..ir_export.spirv.grammar import DEBUG_INFO, Op, extended_names
 from ..ir_export.spirv.markers import MARKERS, debug_name
 from ..ir_export.spirv.module import Block, Function, Instruction, Module
+from ..ir_export.spirv.operations import VARIABLES
 from .declared import Declared
 from .structure import Structure
 
 _NUMBERS = {name: number for number, name in extended_names(DEBUG_INFO).items()}
-_DECLARABLE = (Op.Variable, Op.FunctionParameter)
+_DECLARABLE = (*VARIABLES, Op.FunctionParameter)
 
 
 def take_out_markers(code: Module) -> None:
@@ -31,7 +32,7 @@ def with_markers(body: list[Instruction], new_id: Callable[[], int]) -> Iterator
     line = scope = previous = None
     for instruction in body:
         # No extended instruction may precede a phi or variable, and nothing may follow a merge.
-        is_early = instruction.op in (Op.Phi, Op.Variable)
+        is_early = instruction.op == Op.Phi or instruction.op in VARIABLES
         if previous not in MERGES:
             if not is_early and not _same(instruction.scope, scope):
                 yield _marker(instruction.scope, scope, "DebugNoScope", new_id)

@@ -9,6 +9,7 @@ from ..ir_export.spirv.module import Instruction, Module
 
 DECORATION = values("Decoration")
 _CAPABILITY = values("Capability")
+_FAST = values("FPFastMathMode")
 _STORAGE = values("StorageClass")
 _HANDLES = frozenset(
     {
@@ -201,6 +202,12 @@ class Declared:
 
     def has(self, id_: int, decoration: int) -> bool:
         return any(found.args[1] == decoration for found in self.decorations.get(id_, ()))
+
+    def assume_any_floats(self, id_: int) -> None:
+        """Take back a promise that no operand is infinite or NaN, or a zero whose sign matters."""
+        for found in self.decorations.get(id_, ()):
+            if found.args[1] == DECORATION.FPFastMathMode:
+                found.args[2] &= ~(_FAST.NotNaN | _FAST.NotInf | _FAST.NSZ | _FAST.Fast)
 
     def describe_like(self, new: int, old: int) -> None:
         """Give a copy the name and decorations of its original."""

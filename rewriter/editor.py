@@ -6,7 +6,7 @@ one set of rows.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cached_property
 
 from ..ir_export.derefs import Deref
@@ -15,6 +15,7 @@ from ..ir_export.spirv.grammar import Op, values
 from ..ir_export.spirv.markers import debug_name, debug_sets
 from ..ir_export.spirv.module import Block, Function, Instruction, Module
 from .declared import DECORATION, Declared
+from .decorations import outdated_by
 from .options import Options
 
 _FUNCTION_STORAGE = values("StorageClass").Function
@@ -168,9 +169,17 @@ class Editor:
             return 0
         self._has_stray_phis |= instruction.op == Op.Phi
         instruction.become(op, args)
+        self.undecorate(instruction, outdated_by(op))
+        self.declared.assume_any_floats(instruction.result)
         self._changed.add(instruction)
         self._is_pending = True
         return 1
+
+    def undecorate(self, instruction: Instruction, unwanted: Container[int]) -> None:
+        decorations = self.declared.decorations.get(instruction.result, [])
+        for decoration in [found for found in decorations if found.args[1] in unwanted]:
+            decorations.remove(decoration)
+            self.delete(decoration)
 
     def insert_before(self, anchor: Instruction, instruction: Instruction) -> int:
         """`anchor` must be in a block already, but may have been deleted since the last commit."""

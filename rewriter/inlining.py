@@ -4,6 +4,7 @@ from ..ir_export.spirv.control_flow import merge_of, successors
 from ..ir_export.spirv.grammar import Op
 from ..ir_export.spirv.markers import debug_name
 from ..ir_export.spirv.module import Block, Function, Instruction
+from ..ir_export.spirv.operations import VARIABLES
 from .cloning import clone, clone_blocks
 from .debug_info import InlinedScopes
 from .declared import DECORATION
@@ -106,14 +107,22 @@ class Inliner:
                 ]
                 for instruction in block.body:
                     instruction.scope = scopes(instruction.scope)
-        own = [i for i in blocks[0].body if i.op == Op.Variable]
-        stores = [
-            module.make(Op.Store, 0, [variable.result, variable.args[1]], variable)
-            for variable in own
-            if len(variable.args) > 1
-        ]
-        for variable in own:
-            variable.become(Op.Variable, variable.args[:1])
+        own = [i for i in blocks[0].body if i.op in VARIABLES]
+        stores = [store for variable in own for store in self._adopt_variable(variable)]
         variables += own
-        blocks[0].body = stores + [i for i in blocks[0].body if i.op != Op.Variable]
+        blocks[0].body = stores + [i for i in blocks[0].body if i.op not in VARIABLES]
         return blocks
+
+    def _adopt_variable(self, variable: Instruction) -> list[Instruction]:
+        """Make a callee's variable fit for the caller. Return the store that initialises it."""
+        declared = self._module.declared
+        # The callee's promise says nothing of the caller's pointers.
+        for decoration in declared.decorations.get(variable.result, ()):
+            if decoration.args[1] == DECORATION.RestrictPointer:
+                decoration.args[1] = DECORATION.AliasedPointer
+        if declared.has(variable.result, DECORATION.NonWritable):
+            return []
+        at = 1 if variable.op == Op.Variable else 2
+        values = variable.args[at:]
+        variable.become(variable.op, variable.args[:at])
+        return [self._module.make(Op.Store, 0, [variable.result, v], variable) for v in values]

@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable
 
 from ..ir_export.spirv.module import Block, Instruction
+from .decorations import OF_PLACE
 from .editor import Editor
 from .structure import tail_of
 
@@ -23,7 +24,11 @@ def with_operands(
     return list(found)
 
 
-def move(instructions: list[Instruction], sources: Iterable[Block], target: Block) -> None:
+def move(
+    module: Editor, instructions: list[Instruction], sources: Iterable[Block], target: Block
+) -> None:
+    for instruction in instructions:
+        module.undecorate(instruction, OF_PLACE)
     moved = set(instructions)
     for block in sources:
         block.body = [instruction for instruction in block.body if instruction not in moved]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..ir_export.facts import Row
 from ..ir_export.spirv.grammar import Op
 from ..ir_export.spirv.module import Block, Function, Instruction
-from ..ir_export.spirv.operations import ACCESS_CHAINS
+from ..ir_export.spirv.operations import ACCESS_CHAINS, VARIABLES
 from .declared import DECORATION
 from .editor import Editor
 from .phis import inputs_of
@@ -64,7 +64,7 @@ class Packer:
 
     def _initialize(self, entry: Block, variable: int, place: Place) -> None:
         for initializer in self._module.at(variable).args[1:]:
-            start = next(i for i in entry.body if i.op != Op.Variable)
+            start = next(i for i in entry.body if i.op not in VARIABLES)
             self._write(place, initializer, _anchor(entry, start))
 
     def _move_variable(self, variable: int, place: Place) -> None:
@@ -95,7 +95,7 @@ class Packer:
         unwritten = [p.result for p in function.parameters if p.result in places]
         for block in function.blocks:
             for instruction in block.body:
-                if instruction.op in (Op.Phi, Op.Variable):
+                if instruction.op in (Op.Phi, *VARIABLES):
                     continue
                 anchor = _anchor(block, instruction)
                 for value in unwritten:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ..ir_export.spirv.grammar import Op
 from ..ir_export.spirv.module import Block, Function, Instruction
+from ..ir_export.spirv.operations import VARIABLES
 from .cloning import clone_blocks
 from .closing import can_close, close_loops
 from .declared import DECORATION
@@ -139,9 +140,9 @@ class _Funnel:
         )
         first, variables = (
             blocks[0].label.result,
-            [i for i in blocks[0].body if i.op == Op.Variable],
+            [i for i in blocks[0].body if i.op in VARIABLES],
         )
-        blocks[0].body = [i for i in blocks[0].body if i.op != Op.Variable]
+        blocks[0].body = [i for i in blocks[0].body if i.op not in VARIABLES]
         entry = module.new_block(*variables)
         if self._needs_loop:
             header = module.new_block()

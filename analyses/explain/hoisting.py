@@ -69,12 +69,16 @@ def _not_hoisted(
 
 
 def _reason(causes: Causes, value: int, loop: int, reason: str) -> Reason:
+    if reason == "guarded" and causes.source.row("load", value):
+        return "may be out of bounds or unbound, and the loop may not run it", ()
     if reason != "written":
         return _REASONS.get(reason, "may give another result each time"), ()
     rows = [(write, kind) for of, write, kind in causes.of("may_change", value) if of == loop]
-    writes = [write for write, kind in rows if kind != "barrier"][:MOST_CAUSES]
+    writes = [write for write, kind in rows if kind not in ("barrier", "wait")][:MOST_CAUSES]
     barriers = [write for write, kind in rows if kind == "barrier"][:1]
     verb = "write" if any(causes.source.row("call", write) for write in writes) else "alias"
     parts = [f"{listed(list(map(causes.the, writes)), 'or')} may {verb} it"] if writes else []
     parts += [f"other invocations may write it across the barrier{causes.at(b)}" for b in barriers]
+    if not parts:
+        return "the loop may be waiting for another invocation, which may write it", ()
     return ", and ".join(parts), (*writes, *barriers)

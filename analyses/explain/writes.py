@@ -10,6 +10,7 @@ RELATIONS = (
 )
 _READERS = {
     "barrier": "another invocation past the barrier",
+    "wait": "another invocation during the wait",
     "emit_vertex": "the vertex emission",
     "shader_call": "the shader call",
     "discard": "the shader's end by the discard",

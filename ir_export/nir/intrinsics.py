@@ -25,14 +25,13 @@ SYSTEM_VALUE = words(r"""
 # Patterns for names; then their class, their effects, and what they do with derefs.
 _KNOWN: list[tuple[str, str, tuple[str, ...], str]] = [
     (
-        rf"""
-        vulkan_resource_(re)?index load_vulkan_descriptor get_[su]s?bo_size convert_alu_types nop
-        deref_(buffer|implicit)_array_length (deref|addr)_mode_is is_sparse_texels_resident
-        sparse_residency_code_and {_IMAGE}_(size|samples|levels|format|order|descriptor_amd)
+        r"""
+        vulkan_resource_(re)?index convert_alu_types nop deref_implicit_array_length
+        (deref|addr)_mode_is is_sparse_texels_resident sparse_residency_code_and
         ballot_(bitfield_extract|bit_count_\w+|find_[lm]sb) inverse_ballot load_sample_pos_from_id
         load_barycentric_(coord_)?at_sample load_texture_(rect_)?scal(e|ing) cmat_length
-        load_(scratch|constant|shared|global)_base_ptr load_ssbo_address ssbo_descriptor_amd
-        load_const_buf_base_addr_lvp resource_intel mbcnt_amd deref_texture_src is_null_descriptor
+        load_(scratch|constant|shared|global)_base_ptr
+        load_const_buf_base_addr_lvp resource_intel mbcnt_amd deref_texture_src
         load_(reloc_const|inline_data|push_data|desc_set_address|simd_width|(fs|tess)_config)_intel
         load_(barycentric_optimize|alpha_reference|clamp_vertex_color|color[01])_amd
         byte_permute_amd is_subgroup_invocation_lt_amd load_(scalar|vector)_arg_amd
@@ -42,6 +41,15 @@ _KNOWN: list[tuple[str, str, tuple[str, ...], str]] = [
         load_(sample_positions|num_vertices_per_primitive|clip_half_line_width|user_data)_amd
         """,
         "pure", (), "none",
+    ),
+    (
+        # These read a descriptor, which may be unbound.
+        rf"""
+        load_vulkan_descriptor get_[su]s?bo_size deref_buffer_array_length load_ssbo_address
+        ssbo_descriptor_amd {_IMAGE}_(size|samples|levels|format|order|descriptor_amd)
+        is_null_descriptor
+        """,
+        "may_trap", (), "none",
     ),
     ("load_smem_amd", "may_trap", (), ""),
     (r"dd[xy](_fine|_coarse)? strict_wqm_coord_amd", "derivative", (), ""),

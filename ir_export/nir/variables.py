@@ -89,6 +89,8 @@ class Variables:
         marks = {_MARKS[word] for word in declared.qualifiers if word in _MARKS} - self._ignored
         if storage == "workgroup" and self._may_be_shared_block(type_):
             marks.add("aliased")
+        if declared.mode in ("push_const", "constant"):
+            marks.add("always_bound")
         builtin = self._builtin(declared)
         if declared.mode == "system" and self._changes(builtin):
             marks.add("volatile")

@@ -23,6 +23,7 @@ _MARKS = {
     "NoContraction": "no_contraction",
     "NonUniform": "non_uniform",
     "Flat": "flat",
+    "Invariant": "invariant",
     "LinkageAttributes": "exported",
     "FPRoundingMode": "pinned",
 }

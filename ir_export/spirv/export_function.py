@@ -9,7 +9,7 @@ from .grammar import OPCODES, Op, values
 from .markers import LINE_OPS, debug_sets
 from .module import Function, Instruction
 from .operations import ALL_CHAINS, EXITS, Meaning, extended_meaning, meaning_of
-from .refinements import refined
+from .refinements import may_trap, refined
 
 _UNLISTED = frozenset({Op.Branch, *MERGES})
 _EXTENDED = frozenset({Op.ExtInst, Op.ExtInstWithForwardRefsKHR})
@@ -25,8 +25,6 @@ _PLAIN = {
     and op != Op.Select
     and meaning_of(op).class_ in ("pure", "may_trap")
 }
-# To break one of these is undefined behaviour, and not just an undefined value.
-_PROMISES = frozenset({"NoSignedWrap", "NoUnsignedWrap"})
 _ACCESSES = {
     Op.Load: memory.export_load,
     Op.Store: memory.export_store,
@@ -153,15 +151,16 @@ class FunctionExporter:
             operands = instruction.ids() if literals else instruction.args
             if op in _PLAIN:
                 meaning = _PLAIN[op]
-                if not _PROMISES.isdisjoint(decorations.get(instruction.result, ())):
-                    meaning = meaning._replace(class_="may_trap")
             elif op in _ACCESSES:
                 _ACCESSES[op](context, id_, instruction)
                 meaning = meaning_of(op)
             else:
                 meaning, operands = self._export_special(id_, instruction, operands)
+            class_ = meaning.class_
+            if class_ == "pure" and may_trap(context, instruction):
+                class_ = "may_trap"
             type_id = ids[instruction.type] if instruction.type else 0
-            add_instruction((id_, block, meaning.op, meaning.class_, type_id))
+            add_instruction((id_, block, meaning.op, class_, type_id))
             limit = id_ if reachable else self.last + 1
             for position, operand in enumerate(operands):
                 value = ids[operand]

@@ -90,6 +90,8 @@ def _describe_pointer(context: Context, value: int) -> tuple[Type, str, frozense
         storage = "buffer" if declarations.buffer_blocks else storage
     elif storage == "workgroup" and block in declarations.blocks:
         marks |= {"aliased"}
+    elif storage_class == "PushConstant":
+        marks |= {"always_bound"}
     if block.kind == "struct" and len(block.member_marks) == block.length > 0:
         marks |= frozenset.intersection(*block.member_marks.values()) & {"restrict", "read_only"}
     return type_, storage, marks
@@ -148,6 +150,9 @@ def export_load(context: Context, id_: int, instruction: Instruction) -> None:
     context.facts["load"].append((id_, deref.id))
     if len(instruction.args) > 1:
         _export_access_flags(context, id_, instruction, 1)
+        # A uniform changes only for a load that asks to see what others write.
+        if deref.storage == "uniform" and instruction.args[1] & _ACCESS.NonPrivatePointer:
+            context.facts["marked"].append((id_, "coherent"))
 
 
 def export_store(context: Context, id_: int, instruction: Instruction) -> None:

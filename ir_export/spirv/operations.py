@@ -26,6 +26,7 @@ EXITS = {
     Op.Unreachable: "unreachable",
 }
 TERMINATORS = frozenset({Op.Branch, Op.BranchConditional, Op.Switch, *EXITS})
+VARIABLES = frozenset({Op.Variable, Op.UntypedVariableKHR})
 ACCESS_CHAINS = frozenset({Op.AccessChain, Op.InBoundsAccessChain})
 ALL_CHAINS = ACCESS_CHAINS | {Op.PtrAccessChain, Op.InBoundsPtrAccessChain}
 
@@ -52,7 +53,11 @@ SHARED_OPCODES = {
 } | {"ieq": Op.IEqual, "ine": Op.INotEqual}
 
 _PURE_GROUPS = ("Arithmetic", "Bit", "Relational_and_Logical", "Conversion", "Composite")
-_MAY_TRAP = ("UDiv", "SDiv", "UMod", "SRem", "SMod", "VectorExtractDynamic", "VectorInsertDynamic")
+# For some operands their behaviour is undefined, and not just their result.
+_MAY_TRAP = (
+    *("UDiv", "SDiv", "UMod", "SRem", "SMod", "VectorExtractDynamic", "VectorInsertDynamic"),
+    *("ConvertFToS", "ConvertFToU", "ConvertUToPtr", "GenericCastToPtr"),
+)
 _IMPLICIT_LOD = ("ImageQueryLod", "ImageSampleFootprintNV")
 _SHADER_CALLS = (
     *("Trace", "ExecuteCallable", "ReportIntersection", "HitObject", "ReorderThread"),
@@ -73,13 +78,13 @@ _SPECIAL = {
     "CopyMemorySized": ("effect", "", "update_on"),
     "AccessChain": ("pure", "", ""),
     "InBoundsAccessChain": ("pure", "", ""),
-    "PtrAccessChain": ("pure", "", ""),
-    "InBoundsPtrAccessChain": ("pure", "", ""),
-    "ImageTexelPointer": ("pure", "", "none"),
+    "PtrAccessChain": ("may_trap", "", ""),
+    "InBoundsPtrAccessChain": ("may_trap", "", ""),
+    "ImageTexelPointer": ("may_trap", "", "none"),
     "ArrayLength": ("may_trap", "", "none"),
     "PtrEqual": ("pure", "", ""),
     "PtrNotEqual": ("pure", "", ""),
-    "PtrDiff": ("pure", "", ""),
+    "PtrDiff": ("may_trap", "", ""),
     "Kill": ("control", "discard", ""),
     "TerminateInvocation": ("control", "discard", ""),
     "DemoteToHelperInvocation": ("effect", "demote", ""),
@@ -103,7 +108,7 @@ _SPECIAL = {
     "CooperativeMatrixMulAddKHR": ("subgroup", "", ""),
     "CooperativeMatrixLengthNV": ("pure", "", ""),
     "CooperativeMatrixLengthKHR": ("pure", "", ""),
-    "ConvertUToAccelerationStructureKHR": ("pure", "", ""),
+    "ConvertUToAccelerationStructureKHR": ("may_trap", "", ""),
 }
 _WORST = ("effect", "unknown", "")
 

@@ -43,12 +43,18 @@ def assemble(text: str, target: str | None = None) -> bytes:
     if target:
         targets = ["opengl4.5" if target == "opengl" else target]
     else:
-        targets = [f"spv{header[1]}"] if header else ["spv1.3", "spv1.6"]
+        targets = [f"spv{header[1]}"] if header else ["spv1.3", "spv1.4", "spv1.5", "spv1.6"]
+    invalid = []
     for candidate in targets:
         command = ["spirv-as", "--preserve-numeric-ids", "--target-env", candidate, "-o", "-", "-"]
         done = _run(command, text.encode())
         if not done.returncode:
-            return done.stdout
+            # The assembler lets through much that a version does not allow.
+            if len(targets) == 1 or not validate(done.stdout):
+                return done.stdout
+            invalid.append(done.stdout)
+    if invalid:
+        return invalid[0]
     raise BadInput(re.sub(r"^error: (\d+): \d+: ", r"line \1: ", _complaint(done)))
 
 

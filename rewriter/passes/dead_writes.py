@@ -2,7 +2,7 @@ from ..editor import Editor
 from ..registry import Facts, rewrite
 
 
-@rewrite("dead-writes", reads=["dead_write"])
+@rewrite("dead-writes", reads=["deletable_write"])
 def remove_dead_writes(module: Editor, facts: Facts) -> int:
     """Delete the stores and copies that no one can observe."""
-    return module.remove(write for write, _, _ in facts["dead_write"])
+    return module.remove(write for (write,) in facts["deletable_write"])

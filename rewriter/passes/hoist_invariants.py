@@ -44,9 +44,9 @@ def hoist_invariants(module: Editor, facts: Facts) -> int:
         target = block_before(module, function, structure, label)
         if len(function.blocks) == size:
             structures[function] = structure
-            move(chosen, map(structure.blocks.__getitem__, structure.inside(label)), target)
+            move(module, chosen, map(structure.blocks.__getitem__, structure.inside(label)), target)
         else:
-            move(chosen, function.blocks, target)
+            move(module, chosen, function.blocks, target)
             users.pop(function)
         module.touched.add(function)
         count += len(chosen)

@@ -16,13 +16,14 @@ _ASKS = values("FunctionControl").Inline
 _CALL_COST, _ARGUMENT_COST = 12, 5
 
 
-@rewrite("inline", reads=["inlinable", "internal"])
+@rewrite("inline", reads=["inlinable", "internal", "invariant_function"])
 def inline(module: Editor, facts: Facts) -> int:
     """Put functions in the place of their calls: by default, where that is not much larger."""
     if not facts["inlinable"]:
         return 0
     module.commit()
     internal = {module.at(id_) for (id_,) in facts["internal"]}
+    forced = {module.function(id_) for (id_,) in facts["invariant_function"]}
     present = _calls_that_count(module, internal)
     calls_of = Counter(call.args[0] for call in present)
     sites: dict[Function, dict[Instruction, Function]] = defaultdict(dict)
@@ -35,7 +36,8 @@ def inline(module: Editor, facts: Facts) -> int:
     for caller in TopologicalSorter(graph).static_order():
         chosen, size = {}, size_of(module, caller.blocks)
         for call, callee in sites[caller].items():
-            pays = _pays(module, callee, sizes[callee], calls_of[callee.head.result])
+            calls = calls_of[callee.head.result]
+            pays = callee in forced or _pays(module, callee, sizes[callee], calls)
             if pays and size + sizes[callee] <= _LARGEST_CALLER and inliner.prepare(callee):
                 chosen[call] = callee
                 size += sizes[callee]

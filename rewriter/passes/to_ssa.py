@@ -3,6 +3,7 @@ from collections import defaultdict
 from ...ir_export.derefs import Deref
 from ...ir_export.spirv.grammar import Op
 from ...ir_export.spirv.module import Instruction
+from ...ir_export.spirv.operations import VARIABLES
 from ..editor import Editor
 from ..paths import positions, root_of
 from ..phis import FOLLOWING, add_phi
@@ -87,7 +88,7 @@ class _Values:
         """Ahead of all that is inserted in the block of `start`, a label or a variable."""
         entries = (f.blocks[0] for f in self._module.code.functions if f.blocks)
         body = next(block.body for block in entries if start is block.label or start in block.body)
-        body.insert(next(at for at, i in enumerate(body) if i.op != Op.Variable), made)
+        body.insert(next(at for at, i in enumerate(body) if i.op not in VARIABLES), made)
 
     def _written(self, kind: str, cell: Deref, point: int) -> tuple[int, list[int]]:
         """How to compute what `point` leaves in `cell`."""

@@ -55,7 +55,7 @@ def _duplicate(
     before, merge = structure.blocks[loop], structure.blocks[structure.headers[loop].args[0]]
     blocks = [split_header(module, function, structure, loop)]
     blocks += [structure.blocks[label] for label in structure.inside(loop)[1:]]
-    move(needed, blocks, before)
+    move(module, needed, blocks, before)
     blocks.append(split_merge(module, blocks, merge))
     ids: dict[int, int] = {}
     copies = clone_blocks(module, blocks, ids)

@@ -3,28 +3,27 @@
 import pytest
 from rewriter.rewriting import glsl, optimised
 
-SHARED = "shared int s[8]; layout(binding = 4) coherent buffer C { int n; } c;"
+SHARED = "shared int s[8]; shared vec4 v; layout(binding = 4) coherent buffer C { int n; } c;"
 
 
 @pytest.mark.parametrize(
     ("body", "loads"),
     [
-        ("a.n = 1; r.n = a.n;", 0),
         ("s[2] = 1; s[3] = 2; r.n = s[2];", 0),
         ("r.n = a.n; r.k[0] = a.n;", 1),
-        ("r.v = a.v; r.x = a.v.y;", 1),
-        ("a.n = 1; if (gl_LocalInvocationIndex > 0) r.n = a.n;", 1),
-        ("a.n = 1; r.n = 2; r.k[0] = a.n;", 0),
-        ("if (gl_LocalInvocationIndex > 0) a.n = 1; else a.n = 2; r.n = a.n;", 1),
-        ("a.k[gl_LocalInvocationIndex] = 1; r.n = a.k[gl_LocalInvocationIndex];", 1),
+        ("r.v = v; r.x = v.y;", 1),
+        ("s[0] = 1; if (gl_LocalInvocationIndex > 0) r.n = s[0];", 1),
+        ("int old = a.n; r.n = 2; r.k[0] = a.n;", 1),
+        ("if (gl_LocalInvocationIndex > 0) s[0] = 1; else s[0] = 2; r.n = s[0];", 1),
+        ("s[gl_LocalInvocationIndex] = 1; r.n = s[gl_LocalInvocationIndex];", 1),
         # Something may have changed it.
-        ("a.n = 1; b.n = 2; r.n = a.n;", 1),
-        ("a.k[0] = 1; a.k[gl_LocalInvocationIndex] = 2; r.n = a.k[0];", 2),
-        ("if (gl_LocalInvocationIndex > 0) a.n = 1; r.n = a.n;", 2),
+        ("b.n = a.n; r.n = a.n;", 2),
+        ("s[0] = 1; s[gl_LocalInvocationIndex] = 2; r.n = s[0];", 2),
+        ("if (gl_LocalInvocationIndex > 0) s[0] = 1; r.n = s[0];", 2),
         ("s[2] = 1; barrier(); r.n = s[2];", 1),
-        ("a.n = 1; atomicAdd(a.n, 1); r.n = a.n;", 1),
+        ("s[0] = 1; atomicAdd(s[0], 1); r.n = s[0];", 1),
         ("c.n = 1; r.n = c.n; r.k[0] = c.n;", 2),
-        ("a.n = 1; do { r.n = a.n; } while (atomicAdd(b.n, 1) > 0);", 1),
+        ("r.n = a.n; do { r.n = a.n; } while (atomicAdd(b.n, 1) > 0);", 2),
     ],
 )
 def test_loads_are_forwarded_where_nothing_comes_between(body, loads):
@@ -32,9 +31,12 @@ def test_loads_are_forwarded_where_nothing_comes_between(body, loads):
 
 
 def test_a_helper_invocation_does_not_see_its_own_buffer_store():
-    before = "layout(location = 0) out float colour;"
-    code = optimised(glsl("a.x = 1.0; colour = dFdx(a.x);", before, "frag"))
-    assert code.count("Load") == 1
+    before = """#extension GL_EXT_buffer_reference : enable
+    layout(buffer_reference) buffer Far { float x; };
+    layout(push_constant) uniform P { Far far; } p;
+    layout(location = 0) out float colour;"""
+    code = optimised(glsl("Far far = p.far; far.x = 1.0; colour = dFdx(far.x);", before, "frag"))
+    assert code.count("Load") == 2
 
 
 def test_an_output_is_forwarded_and_its_first_store_then_dies():

@@ -4,7 +4,7 @@ layout(location = 0) in vec2 at;
 layout(location = 0) out vec4 colour;
 layout(std430, binding = 0) buffer Data { int n; int src[16]; int dst[16]; } d;
 layout(std430, binding = 1) restrict volatile buffer Port { int lane; } port;
-layout(binding = 2) uniform Settings { int scale; int size; } s;
+layout(push_constant) uniform Settings { int scale; int size; } s;
 
 void bump() { d.dst[1]++; }
 

@@ -28,7 +28,7 @@ void main() {
     for (int i = 0; i < n; i++) {
         int product = a * b; // expect: hoistable
         r = product + SCALE; // expect: hoistable
-        r = p.a - p.b; // expect: hoistable
+        r = p.a - p.b; // expect: invariant
         r = a + i; // expect: varies
         r = pair.y * 3; // expect: hoistable
         r = pair.x * 3; // expect: varies
