@@ -26,7 +26,7 @@ def analyze(
     rules: options.Rules = None,
     engine: options.Engine = "sqlite",
     prune: Annotated[
-        bool, typer.Option("--prune", help="Drop the modules of files that are gone.")
+        bool, typer.Option("--prune", help="Drop the modules of files that are known to be gone.")
     ] = False,
     include_dirs: options.IncludeDirs = None,
     defines: options.Defines = None,

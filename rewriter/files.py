@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from ..analyses.batches.limits import Resources, Stopped
 from ..analyses.batches.pool import Item, Pool
-from ..analyses.errors import RunFailed, failure_line
+from ..analyses.errors import RunFailed, check_sqlite, failure_line
 from ..analyses.front_end import Code, Compiled, compile_inputs, in_source
 from ..analyses.inputs import GLSL_STAGES, Input, StrPath
 from ..analyses.observer import Observer
@@ -50,6 +50,7 @@ def optimize(
     unroll_factor: int = Options.unroll_factor,
 ) -> bytes:
     """Optimise one SPIR-V module in this process, where passes that you registered are known."""
+    check_sqlite()
     chosen = None if passes is None else tuple(passes)
     options = Options(
         passes=chosen,

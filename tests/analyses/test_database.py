@@ -7,9 +7,9 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from collection import DEAD_LINE, Listener, ask, fill, write
+from collection import DEAD_LINE, Listener, ask, fill, spirv, write
 
-from shaderfacts import Observer, Resources, ShaderfactsError, analyze
+from shaderfacts import Observer, Resources, ShaderfactsError, analyze, optimize
 from shaderfacts.analyses import library
 from shaderfacts.analyses.database import schema
 from shaderfacts.analyses.database.connection import open_for_writing
@@ -41,6 +41,8 @@ def test_an_old_sqlite_is_named(db, cli, monkeypatch):
     assert cli("lint", "shaders") == (2, "", message + "\n")
     with pytest.raises(ShaderfactsError, match=message):
         analyze("shaders", "new.db")
+    with pytest.raises(ShaderfactsError, match=message):
+        optimize(spirv())
 
 
 def test_an_empty_file_becomes_a_database(db):
