@@ -157,3 +157,21 @@ def test_trip_counts(db, name, suffix):
 def test_a_load_from_a_uniform_buffer_varies_with_its_offset(db):
     sql = "SELECT text FROM invariants JOIN modules USING (module) WHERE text LIKE '%load_ubo%'"
     assert {text.split()[0] for (text,) in rows(db, "sample.mesa-22.3.nir", sql)} == {"ssa_9"}
+
+
+def test_a_store_before_a_spin_loop_is_live(tmp_path):
+    body = """@store_shared (%901, %904 (0x4)) (base=0, wrmask=x)
+    loop {
+    32 %1 = @load_shared (%900 (0x0)) (base=0)
+    32 %2 = @load_shared (%904 (0x4)) (base=0)
+    1 %3 = ine %1, %900
+    if %3 {
+        break
+    } else {
+    }
+    }
+    @store_shared (%908, %904 (0x4)) (base=0, wrmask=x)"""
+    db = analysed(tmp_path, {"spin.nir": shader(body)})
+    query = """SELECT (SELECT count(*) FROM loops), (SELECT count(*) FROM dead_writes),
+               (SELECT count(*) FROM invariants WHERE in_loop AND op = 'load')"""
+    assert db.execute(query).fetchall() == [(1, 0, 0)]

@@ -104,6 +104,7 @@ def meaning(line):
         ("32x4 %1 = (float32)txl %920 (coord), %900 (0.000000) (lod), 0 (texture)", "txl may_trap"),
         ("32x4 %1 = (int32)txf %910 (coord), 0 (texture), Buf", "txf read texel_read"),
         ("32x2 %1 = (int32)txs , 0 (texture), 2D", "txs may_trap"),
+        ("32 %1 = @get_ssbo_size (%900)", "get_ssbo_size may_trap"),
         (
             "32x4 %1 = @image_load (%900, %940, %900, %900) (format=r8)",
             "image_load read texel_read",
