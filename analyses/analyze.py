@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..datalog.runner import Limits
+from ..datalog.engines.sqlite.runner import Limits
 from ..ir_export.facts import BadInput
 from .batches.limits import Resources
 from .batches.pool import Pool

@@ -9,8 +9,8 @@ from importlib import import_module
 from typing import NamedTuple
 
 from .. import datalog
-from ..datalog.evaluator import Evaluator, insert_rows
-from ..datalog.plan import Plan, quote
+from ..datalog.engines.sqlite.evaluator import Evaluator, insert_rows
+from ..datalog.engines.sqlite.script import Plan, quote
 from ..ir_export.facts import BadInput, Facts
 from . import library
 from .database.schema import table_of

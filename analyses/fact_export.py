@@ -4,8 +4,8 @@ from contextlib import closing
 from pathlib import Path
 
 from .. import datalog
+from ..datalog.engines.sqlite.script import quote
 from ..datalog.errors import Location
-from ..datalog.plan import quote
 from ..datalog.schema import Column, Relation
 from . import library
 from .errors import RunFailed, ShaderfactsError

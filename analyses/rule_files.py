@@ -13,7 +13,7 @@ RuleSources = dict[str, str]
 
 
 def read_rule_sources(path: Path) -> RuleSources:
-    from ..datalog.includes import SourceReader
+    from ..datalog.syntax.includes import SourceReader
 
     reader = SourceReader()
     reader.read_file(path)

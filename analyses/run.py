@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TextIO
 
 from .. import datalog
+from ..datalog.engines.sqlite.runner import Limits, Profile
 from ..datalog.errors import RuleError
-from ..datalog.runner import Limits, Profile
 from ..datalog.schema import Directive
 from . import library
 from .derive import check_engine

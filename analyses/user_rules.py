@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from .. import datalog
+from ..datalog.engines.sqlite.evaluator import insert_rows, read_rows
+from ..datalog.engines.sqlite.runner import Limits, Profile
+from ..datalog.engines.sqlite.script import Plan, quote
 from ..datalog.errors import RuleError, unsupported
-from ..datalog.evaluator import insert_rows, read_rows
-from ..datalog.plan import Plan, quote
-from ..datalog.runner import Limits, Profile
 from . import library
 from .batches.limits import MOST_ROUNDS, MOST_ROWS
 from .database import schema
@@ -68,8 +68,8 @@ def _blaming_the_user(error: RuleError, path: Path) -> RuleError:
     """Our declarations are read last, so a name that both have is found to be taken in ours."""
     if not error.location or error.location.file != _LIBRARY:
         return error
-    from ..datalog.includes import SourceReader
-    from ..datalog.syntax import RelationDeclaration, TypeDeclaration
+    from ..datalog.syntax.includes import SourceReader
+    from ..datalog.syntax.tree import RelationDeclaration, TypeDeclaration
 
     name = error.message.split("`")[1]
     for item in SourceReader().read_file(path):

@@ -12,10 +12,10 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from .plan import Plan
+from .engines.sqlite.script import Plan
 
 if TYPE_CHECKING:
-    from .program import Program
+    from .check.program import Program
 
 T = TypeVar("T")
 Consulted = Mapping[str, bytes | None]
@@ -34,7 +34,7 @@ def cached_program(
     """`load_program`, from the cache if no file has changed."""
 
     def load() -> tuple[Consulted, Program]:
-        from .program import load_program
+        from .check.program import load_program
 
         program = load_program(paths, texts=texts, include_dirs=include_dirs)
         return program.consulted, program
@@ -55,8 +55,8 @@ def cached_plan(
     given = None if given is None else sorted(set(given))
 
     def compile_() -> tuple[Consulted, Plan]:
-        from .compiler import compile_plan
-        from .evaluator import with_blank
+        from .engines.sqlite.compiler import compile_plan
+        from .engines.sqlite.evaluator import with_blank
 
         program = cached_program(paths, texts=texts, include_dirs=include_dirs)
         plan = compile_plan(program, program.outputs if wanted is None else wanted, given)
@@ -73,7 +73,7 @@ def _sources_key(
 
 @cache
 def _compiler_digest() -> bytes:
-    files = [path for path in Path(__file__).parent.iterdir() if path.suffix in (".py", ".lark")]
+    files = [path for path in Path(__file__).parent.rglob("*") if path.suffix in (".py", ".lark")]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).digest()
 
 

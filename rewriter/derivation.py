@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .. import datalog
 from ..analyses.errors import ShaderfactsError
-from ..datalog.evaluator import Evaluator
+from ..datalog.engines.sqlite.evaluator import Evaluator
 from ..ir_export.facts import MODULE_SHIFT, Facts
 from ..ir_export.spirv.export_source import export_source
 from .editor import Editor

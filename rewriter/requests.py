@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..analyses.errors import ShaderfactsError
 from ..analyses.user_rules import DEFAULT_LIMITS, load_rules
-from ..datalog.evaluator import Evaluator
+from ..datalog.engines.sqlite.evaluator import Evaluator
 from ..ir_export.facts import FIRST_LOCAL_ID, Row
 from ..ir_export.spirv.grammar import Op
 from ..ir_export.spirv.module import Instruction

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from ...datalog.plan import Table, quote
+from ...datalog.engines.sqlite.script import Table, quote
 from .. import library
 from ..errors import ShaderfactsError
 from .migrations import MIGRATIONS

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from ...datalog.plan import quote
+from ...datalog.engines.sqlite.script import quote
 from ...ir_export.facts import MODULE_SHIFT, module_id
 from ..derive import Derived, Job
 from ..errors import ShaderfactsError

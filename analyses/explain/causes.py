@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ... import datalog
-from ...datalog.evaluator import Evaluator
+from ...datalog.engines.sqlite.evaluator import Evaluator
 from ...datalog.schema import Row
 from .. import library
 from .stored import Stored, module_of

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from ...datalog.printer import show_value
 from ...datalog.schema import Relation, Row, Value
+from ...datalog.syntax.printer import show_value
 from ...ir_export.facts import FIRST_LOCAL_ID, LOCAL_BITS
 from .. import library
 from .stored import Stored, module_of

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...datalog import Query, Relation, parse_query
+from ...datalog.engines.sqlite.script import quote
 from ...datalog.functors import DECODE, ENCODE, convert_rows
-from ...datalog.plan import quote
 from ...datalog.schema import Row
 from ...ir_export.facts import module_id
 from ..errors import ShaderfactsError

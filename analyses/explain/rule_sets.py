@@ -8,11 +8,11 @@ from pathlib import Path
 
 from ... import datalog
 from ...datalog import Program, Prover
+from ...datalog.check.program import select
+from ...datalog.check.strata import dependencies
+from ...datalog.engines.sqlite.script import Plan
 from ...datalog.errors import Location, unknown
-from ...datalog.plan import Plan
-from ...datalog.program import select
 from ...datalog.schema import Row
-from ...datalog.strata import dependencies
 from .. import library
 from ..database import schema
 from ..errors import ShaderfactsError

@@ -8,7 +8,7 @@ from typing import Literal
 
 from ...datalog import Condition, Proof, Prover, Query, Relation, Rule
 from ...datalog.schema import Row, Value
-from ...datalog.syntax import Variable, atoms, written_name
+from ...datalog.syntax.tree import Variable, atoms, written_name
 from .labels import amounts
 from .rule_sets import RuleSet, RuleSets
 from .stored import module_of

@@ -4,8 +4,8 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
+from ...datalog.engines.sqlite.script import Plan, quote
 from ...datalog.functors import DECODE, convert_rows
-from ...datalog.plan import Plan, quote
 from ...datalog.schema import Row
 from ...ir_export.facts import MODULE_SHIFT
 from ..database import schema

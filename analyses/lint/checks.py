@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 from ...datalog import Program
-from ...datalog.syntax import Constant
+from ...datalog.syntax.tree import Constant
 from ..errors import ShaderfactsError
 from . import FINDING
 

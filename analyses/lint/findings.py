@@ -6,8 +6,8 @@ from contextlib import closing
 from typing import NamedTuple
 
 from ... import datalog
-from ...datalog.evaluator import Evaluator
-from ...datalog.plan import Plan
+from ...datalog.engines.sqlite.evaluator import Evaluator
+from ...datalog.engines.sqlite.script import Plan
 from ...datalog.schema import Row
 from ...ir_export.facts import MODULE_SHIFT, BadInput, Facts, module_id
 from .. import library

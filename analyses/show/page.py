@@ -13,7 +13,7 @@ from string import Template
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ...datalog.plan import quote
+from ...datalog.engines.sqlite.script import quote
 from .. import library
 from ..analyze import analyze
 from ..batches.limits import Resources

@@ -3,10 +3,10 @@
 import pytest
 
 from shaderfacts.datalog import Evaluator, compile_plan, load_program
-from shaderfacts.datalog.indexes import choose_indexes
-from shaderfacts.datalog.join_order import order_body, scans
-from shaderfacts.datalog.plan import Search
-from shaderfacts.datalog.strata import strata
+from shaderfacts.datalog.check.strata import strata
+from shaderfacts.datalog.engines.sqlite.indexes import choose_indexes
+from shaderfacts.datalog.engines.sqlite.script import Search
+from shaderfacts.datalog.plan.join_order import order_body, scans
 
 PRELUDE = ".decl a, b, c, r(x: number, y: number)  .input a, b, c\n"
 

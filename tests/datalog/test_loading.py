@@ -108,5 +108,5 @@ def test_a_cached_plan_runs_without_the_compiler(rules):
     modules = subprocess.check_output(
         [sys.executable, "-c", script, rules / "lib/base.dl"], text=True
     ).split()
-    assert "shaderfacts.datalog.runner" in modules
-    assert not {"lark", "shaderfacts.datalog.syntax"}.intersection(modules)
+    assert "shaderfacts.datalog.engines.sqlite.runner" in modules
+    assert not {"lark", "shaderfacts.datalog.syntax.tree"}.intersection(modules)

@@ -3,9 +3,9 @@
 import pytest
 
 from shaderfacts.datalog import derive, load_program
+from shaderfacts.datalog.engines.souffle.order import Orderer
 from shaderfacts.datalog.errors import RuleError
-from shaderfacts.datalog.printer import show, show_body
-from shaderfacts.datalog.souffle_order import Orderer
+from shaderfacts.datalog.syntax.printer import show, show_body
 
 DECLARATIONS = ".decl e, f, r(a: number, b: number)  .decl n, q(a: number)  .input e, f, n, q\n"
 LEAST, MOST = -(2**63), 2**63 - 1

@@ -9,7 +9,7 @@ from collection import ask, fill
 from shaderfacts import Observer, analyze, datalog
 from shaderfacts.analyses import library
 from shaderfacts.analyses.explain.stored import opened
-from shaderfacts.datalog.syntax import Atom, Comparison, Constant, Variable, written_name
+from shaderfacts.datalog.syntax.tree import Atom, Comparison, Constant, Variable, written_name
 
 COMPARISONS = {"=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le}
 COMPARISONS |= {">": operator.gt, ">=": operator.ge}

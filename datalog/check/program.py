@@ -1,0 +1,156 @@
+"""A checked program, and the stages that lead to it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import RuleError, unknown
+from ..schema import Relation
+from ..syntax.tree import Clause, FreshNames, Rule, TypeDeclaration, free_variables
+from .components import instantiate
+from .declarations import Types, declare_relations
+from .grounding import check_grounding
+from .lowering import Inliner, flatten
+from .normalise import equivalence_clauses, normalise
+from .strata import check_stratification, dependencies, strata
+from .typecheck import check_types
+
+
+@dataclass
+class Program:
+    relations: dict[str, Relation]
+    #: By relation: its rules as written, but with one head and no disjunction.
+    rules: dict[str, list[Rule]]
+    #: For each of those, the flat rules that engines run in its place.
+    lowered: dict[Rule, list[Rule]]
+    #: The relations that are expanded where they are used.
+    inlined: frozenset[str]
+    #: The text of every file and named source.
+    sources: dict[str, str]
+    #: Each path that was looked at, with its content, or None if there was no such file.
+    consulted: dict[str, bytes | None]
+
+    @property
+    def outputs(self) -> list[str]:
+        return [name for name, relation in self.relations.items() if relation.is_output]
+
+    def relation(self, name: str) -> Relation:
+        if name not in self.relations:
+            raise unknown("relation", name, self.relations, None)
+        return self.relations[name]
+
+
+@dataclass
+class Selection:
+    """The part of a program that some wanted relations need."""
+
+    strata: list[list[str]]
+    #: The flat rules of each relation in `strata`; none for one that is given.
+    rules: dict[str, list[Rule]]
+    #: The relations whose rows come from outside.
+    inputs: list[str]
+
+
+def load_program(
+    paths: Sequence[Path],
+    *,
+    texts: Mapping[str, str] | None = None,
+    include_dirs: Sequence[Path] = (),
+) -> Program:
+    """Parse and check the files, and then the named `texts`, as one program."""
+    from ..syntax.includes import SourceReader  # A cached program is used without the parser.
+
+    reader = SourceReader([Path(folder) for folder in include_dirs])
+    items = [item for path in paths for item in reader.read_file(Path(path))]
+    items += [item for name, text in (texts or {}).items() for item in reader.read_text(name, text)]
+    definitions = instantiate(items)
+    types = Types(item for item in definitions if isinstance(item, TypeDeclaration))
+    relations = declare_relations(definitions, types)
+
+    clauses = [item for item in definitions if isinstance(item, Clause)]
+    for relation in relations.values():
+        if "eqrel" in relation.qualifiers:
+            clauses += equivalence_clauses(relation)
+    fresh = FreshNames()
+    rules: dict[str, list[Rule]] = {name: [] for name in relations}
+    for clause in clauses:
+        for rule in normalise(clause, fresh):
+            check_types(rule, relations, types)
+            rules[rule.head.relation].append(rule)
+
+    graph = {name: dependencies(own_rules) for name, own_rules in rules.items()}
+    check_stratification(rules, graph)
+    lowered, inlined = _lower(relations, rules, graph, fresh)
+    return Program(relations, rules, lowered, inlined, reader.sources, reader.consulted)
+
+
+def _lower(
+    relations: Mapping[str, Relation],
+    rules: Mapping[str, list[Rule]],
+    graph: Mapping[str, list[str]],
+    fresh: FreshNames,
+) -> tuple[dict[Rule, list[Rule]], frozenset[str]]:
+    lowered: dict[Rule, list[Rule]] = {}
+    definitions: dict[str, list[Rule]] = {}
+    inliner = Inliner(definitions, fresh)
+    for stratum in strata(graph, graph):
+        candidates = [
+            name
+            for name in stratum
+            if "inline" in relations[name].qualifiers and not relations[name].is_input
+        ]
+        # Inline relations may lie on a cycle, so long as it passes through a stored one.
+        among = {
+            name: [other for other in graph[name] if other in candidates] for name in candidates
+        }
+        inline = [
+            group[0]
+            for group in strata(among, among)
+            if len(group) == 1 and group[0] not in among[group[0]]
+        ]
+        for name in dict.fromkeys([*inline, *stratum]):
+            for rule in rules[name]:
+                lowered[rule] = inliner.expand(flatten(rule, fresh))
+                # The place of use may ground an inline relation's arguments.
+                given = free_variables(rule.head) if name in inline else ()
+                for flat in lowered[rule]:
+                    check_grounding(flat, given)
+            if name in inline:
+                definitions[name] = [flat for rule in rules[name] for flat in lowered[rule]]
+    return lowered, frozenset(definitions)
+
+
+def select(program: Program, wanted: Iterable[str], given: Iterable[str] | None) -> Selection:
+    """With no `given`, the `.input` relations come from outside and their rules add to them."""
+    wanted = [program.relation(name).name for name in wanted]
+    complete = frozenset(given or ())
+    rules: dict[str, list[Rule]] = {}
+    graph: dict[str, list[str]] = {}
+    waiting = list(wanted)
+    while waiting:
+        name = waiting.pop()
+        if name in rules:
+            continue
+        written = [] if name in complete else program.rules[name]
+        rules[name] = [flat for rule in written for flat in program.lowered[rule]]
+        if name in program.inlined:
+            _check_can_be_stored(name, rules[name])
+        graph[name] = dependencies(rules[name])
+        waiting += graph[name]
+    order = strata(graph, wanted)
+    inputs = [
+        name
+        for stratum in order
+        for name in stratum
+        if (program.relations[name].is_input if given is None else name in complete)
+    ]
+    return Selection(order, rules, inputs)
+
+
+def _check_can_be_stored(name: str, rules: Iterable[Rule]) -> None:
+    for rule in rules:
+        try:
+            check_grounding(rule)
+        except RuleError as error:
+            message = f"the rows of inline relation `{name}` are needed, but {error.message}"
+            raise RuleError(message, error.location) from None

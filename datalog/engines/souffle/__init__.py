@@ -1,0 +1,1 @@
+"""Hands a plan's rules to Soufflé's binary."""

@@ -1,0 +1,216 @@
+"""Rewrites flat rules so that Soufflé joins them in the order that `sqlite` does.
+
+Soufflé does not start from the new rows of a recursion, and it computes aggregates and ranges
+after all of a rule's atoms, so an atom that their result would be a key for is a cross product.
+Its `min` and `max` visit every row in their bounds.
+"""
+
+from collections.abc import Iterable, Iterator, Set
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...check.grounding import grounded
+from ...check.lowering import is_range
+from ...check.normalise import counted_variables
+from ...errors import RuleError
+from ...plan.join_order import Bind, Fold, Scan, Step, Test, order_body
+from ...syntax.tree import (
+    Aggregate,
+    Atom,
+    Call,
+    Comparison,
+    Constant,
+    Literal,
+    Negation,
+    Rule,
+    Variable,
+    free_variables,
+    variables,
+    walk,
+    written_name,
+)
+
+# Soufflé's interpreter has a fixed set of table widths.
+_MOST_COLUMNS = 20
+# Any width gives the same rows. This one reaches across most basic blocks, and few modules.
+_WINDOW = 1024
+_TOWARD = {"max": ("<", ">=", "-"), "min": (">", "<=", "+")}
+
+
+class Ordered(NamedTuple):
+    rule: Rule
+    #: For each recursive atom, if there are several: the positions of the atoms, in join order.
+    plans: list[list[int]]
+
+
+def can_order(rule: Rule) -> bool:
+    """Whether Soufflé can read this flat rule, and gives it the same meaning wherever it is cut."""
+    return all(map(_is_plain, rule.body))
+
+
+def _is_plain(literal: Literal) -> bool:
+    match literal:
+        case Negation(body=(Atom() as atom,)):
+            own = [v.name for v in variables([atom]) if v.name not in literal.outer]
+            return len(own) == len(set(own))
+        case Negation():
+            return False
+        case Comparison(right=Aggregate() as aggregate):
+            return _is_plain_aggregate(aggregate)
+    return True
+
+
+def _is_plain_aggregate(aggregate: Aggregate) -> bool:
+    sources = [part for part in aggregate.body if isinstance(part, Atom)]
+    known = free_variables(*sources) | (set() if _is_tabled(aggregate) else aggregate.outer)
+    return (
+        bool(sources)
+        and all(_is_plain(part) and not _is_generator(part) for part in aggregate.body)
+        and free_variables(*aggregate.body) | aggregate.outer <= known
+        and (
+            aggregate.function in ("min", "max")
+            or aggregate.counted == counted_variables(aggregate)
+        )
+    )
+
+
+def _is_tabled(aggregate: Aggregate) -> bool:
+    """Whether Soufflé first puts all matches of the body in a table of their own."""
+    sources = [part for part in aggregate.body if isinstance(part, Atom)]
+    mentions = [variable.name for variable in variables(sources)]
+    has_repeats = len(mentions) > len(set(mentions))
+    return len(sources) > 1 or has_repeats or any(map(_is_generator, aggregate.body))
+
+
+def check_aggregates(rule: Rule, stratum: Set[str]) -> None:
+    """Refuse what Soufflé gets wrong: it would read such a table while a recursion fills it."""
+    recursive = _atoms_of(rule.body, stratum)
+    tests = [part for part in rule.body if isinstance(part, Comparison)]
+    others = [part for part in rule.body if isinstance(part, Atom) and part not in recursive]
+    settled = grounded(tests, free_variables(*others) - grounded(tests, free_variables(*recursive)))
+    for node in walk(rule.body if recursive else (), (Aggregate,)):
+        if not isinstance(node, Aggregate) or not _is_tabled(node):
+            continue
+        if loose := node.outer - grounded(node.body, settled):
+            raise RuleError(
+                f"Soufflé miscomputes this aggregate, in which `{written_name(min(loose))}` comes "
+                "from the recursion and is in no atom; add an atom that grounds it there, "
+                "or use the `sqlite` engine",
+                node.location,
+            )
+
+
+def _is_generator(literal: Literal) -> bool:
+    if not isinstance(literal, Comparison):
+        return False
+    return isinstance(literal.right, Aggregate) or is_range(literal.right)
+
+
+class Orderer:
+    def __init__(self) -> None:
+        #: The head of each relation that holds the first part of a rule that was cut.
+        self.parts: list[Atom] = []
+
+    def order(self, rule: Rule, stratum: Set[str]) -> Iterator[Ordered]:
+        """Rules to run in place of `rule`, which is recursive if it reads from `stratum`."""
+        recursive = set(stratum)
+        for piece in self._pieces(rule, recursive):
+            for form in _near_first(piece):
+                yield from (_planned(last, recursive) for last in self._pieces(form, recursive))
+
+    def _pieces(self, rule: Rule, recursive: set[str]) -> Iterator[Rule]:
+        """Cut `rule` after each aggregate and range, adding to `recursive` the parts that are."""
+        first = next(iter(_atoms_of(rule.body, recursive)), None)
+        while True:
+            body = _in_order(rule, first)
+            cut = _cut(body)
+            before, after = body[:cut], body[cut:]
+            carried = free_variables(*before) & free_variables(rule.head, *after)
+            if not after or len(carried) > _MOST_COLUMNS:
+                yield replace(rule, body=tuple(body))
+                return
+            columns = {v.name: v for v in variables(before) if v.name in carried}
+            first = Atom(f"#{len(self.parts)}", tuple(columns.values()), rule.location)
+            self.parts.append(first)
+            if _atoms_of(before, recursive):
+                recursive.add(first.relation)
+            yield replace(rule, head=first, body=tuple(before))
+            rule = replace(rule, body=(first, *after))
+
+
+def _near_first(rule: Rule) -> list[Rule]:
+    """Look for a nearest row within a window, and in the whole table only if that is empty."""
+    for position, literal in enumerate(rule.body):
+        match literal:
+            case Comparison(right=Aggregate() as whole) if window := _window(literal, whole):
+                at = literal.location
+                near = replace(whole, body=(*whole.body, window))
+                size = Variable("#near", at)
+                is_empty = (
+                    Comparison("=", size, replace(near, function="count", target=None), at),
+                    Comparison("=", size, Constant(0, at), at),
+                )
+                forms = (replace(literal, right=near),), (*is_empty, literal)
+                before, after = rule.body[:position], rule.body[position + 1 :]
+                return [replace(rule, body=(*before, *form, *after)) for form in forms]
+    return [rule]
+
+
+def _window(equation: Comparison, aggregate: Aggregate) -> Comparison | None:
+    """The far bound for a `max` below some value, or a `min` above it, that has no other limit."""
+    target, at = aggregate.target, aggregate.location
+    if aggregate.function not in _TOWARD or not isinstance(target, Variable):
+        return None
+    near, far, step = _TOWARD[aggregate.function]
+    match order_body([equation], frozenset(), aggregate.outer):
+        case [Fold(steps=[Scan(bounds=(bound,)) as scan, *_]), *_] if (
+            scan.constants.issuperset(scan.keys)
+            and target.primitive == "number"
+            and free_variables(bound.left) == {target.name}
+            and bound.operator.startswith(near)
+        ):
+            return Comparison(far, target, Call(step, (bound.right, Constant(_WINDOW, at)), at), at)
+    return None
+
+
+def _atoms_of(body: Iterable[Literal], relations: Set[str]) -> list[Atom]:
+    return [part for part in body if isinstance(part, Atom) and part.relation in relations]
+
+
+def _cut(body: list[Literal]) -> int:
+    """The position of the first loop that follows an aggregate or a range."""
+    has_generated = False
+    for position, literal in enumerate(body):
+        if has_generated and (isinstance(literal, Atom) or _is_generator(literal)):
+            return position
+        has_generated |= _is_generator(literal)
+    return len(body)
+
+
+def _planned(rule: Rule, stratum: Set[str]) -> Ordered:
+    starts = _atoms_of(rule.body, stratum)
+    positions = {atom: i for i, atom in enumerate(a for a in rule.body if isinstance(a, Atom))}
+    orders = [_in_order(rule, start) for start in starts] if len(starts) > 1 else []
+    return Ordered(rule, [[positions[a] for a in body if isinstance(a, Atom)] for body in orders])
+
+
+def _in_order(rule: Rule, first: Atom | None) -> list[Literal]:
+    return list(_literals(order_body(rule.body, free_variables(rule.head), first=first)))
+
+
+def _literals(steps: Iterable[Step]) -> Iterator[Literal]:
+    for step in steps:
+        if isinstance(step, Scan):
+            yield step.atom
+            yield from step.bounds
+        elif isinstance(step, Bind):
+            yield Comparison("=", step.variable, step.term, step.term.location)
+        elif isinstance(step, Fold):
+            yield Comparison("=", step.variable, step.aggregate, step.aggregate.location)
+        elif isinstance(step, Test):
+            yield step.comparison
+        elif step.negated:
+            body = tuple(_literals(step.steps))
+            yield Negation(body, body[0].location, step.outer)
+        else:
+            yield from _literals(step.steps)
