@@ -7,26 +7,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .cache import cached_plan as cached_plan
+    from .cache import cached_evaluator as cached_evaluator
     from .cache import cached_program as cached_program
     from .check.program import Program as Program
     from .check.program import load_program as load_program
-    from .directives import ENGINES as ENGINES
-    from .directives import derive as derive
     from .directives import run_files as run_files
+    from .engines import ENGINES as ENGINES
+    from .engines import default_engine as default_engine
+    from .engines import derive as derive
+    from .engines import engine_named as engine_named
+    from .engines import prepare as prepare
+    from .engines.evaluator import Evaluator as Evaluator
     from .engines.pydatalog.predicates import load_predicates as load_predicates
     from .engines.pydatalog.predicates import query_rows as query_rows
-    from .engines.sqlite.compiler import compile_plan as compile_plan
-    from .engines.sqlite.evaluator import Evaluator as Evaluator
-    from .engines.sqlite.evaluator import evaluate as evaluate
-    from .engines.sqlite.evaluator import read_rows as read_rows
-    from .engines.sqlite.runner import Limits as Limits
-    from .engines.sqlite.runner import Profile as Profile
-    from .engines.sqlite.runner import Progress as Progress
-    from .engines.sqlite.runner import RuleCost as RuleCost
-    from .engines.sqlite.script import Plan as Plan
-    from .engines.sqlite.script import Table as Table
-    from .engines.sqlite.stored import evaluate_stored as evaluate_stored
+    from .engines.watch import Limits as Limits
+    from .engines.watch import Profile as Profile
+    from .engines.watch import Progress as Progress
     from .errors import DatalogError as DatalogError
     from .errors import EngineError as EngineError
     from .errors import FactError as FactError
@@ -35,8 +31,8 @@ if TYPE_CHECKING:
     from .errors import RuleError as RuleError
     from .fact_files import read_facts as read_facts
     from .fact_files import write_facts as write_facts
-    from .proofs.answers import Absence as Absence
-    from .proofs.answers import Attempt as Attempt
+    from .plan.compiler import compile_plan as compile_plan
+    from .plan.steps import Plan as Plan
     from .proofs.answers import Condition as Condition
     from .proofs.answers import Proof as Proof
     from .proofs.answers import Query as Query
@@ -48,9 +44,13 @@ if TYPE_CHECKING:
     from .syntax.tree import Rule as Rule
 
 _EXPORTS = {
-    "cache": ("cached_plan", "cached_program"),
-    "engines.sqlite.compiler": ("compile_plan",),
-    "directives": ("ENGINES", "derive", "run_files"),
+    "cache": ("cached_evaluator", "cached_program"),
+    "check.program": ("Program", "load_program"),
+    "directives": ("run_files",),
+    "engines": ("ENGINES", "default_engine", "derive", "engine_named", "prepare"),
+    "engines.evaluator": ("Evaluator",),
+    "engines.pydatalog.predicates": ("load_predicates", "query_rows"),
+    "engines.watch": ("Limits", "Profile", "Progress"),
     "errors": (
         "DatalogError",
         "EngineError",
@@ -59,16 +59,12 @@ _EXPORTS = {
         "Location",
         "RuleError",
     ),
-    "engines.sqlite.evaluator": ("Evaluator", "evaluate", "read_rows"),
     "fact_files": ("read_facts", "write_facts"),
-    "engines.sqlite.script": ("Plan", "Table"),
-    "check.program": ("Program", "load_program"),
-    "proofs.answers": ("Absence", "Attempt", "Condition", "Proof", "Query", "parse_query"),
+    "plan.compiler": ("compile_plan",),
+    "plan.steps": ("Plan",),
+    "proofs.answers": ("Condition", "Proof", "Query", "parse_query"),
     "proofs.prover": ("Prover",),
-    "engines.pydatalog.predicates": ("load_predicates", "query_rows"),
-    "engines.sqlite.runner": ("Limits", "Profile", "Progress", "RuleCost"),
     "schema": ("Column", "Relation", "Row"),
-    "engines.sqlite.stored": ("evaluate_stored",),
     "syntax.tree": ("Rule",),
 }
 

@@ -12,10 +12,11 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from .engines.sqlite.script import Plan
+from .engines import engine_named
 
 if TYPE_CHECKING:
     from .check.program import Program
+    from .engines.evaluator import Evaluator
 
 T = TypeVar("T")
 Consulted = Mapping[str, bytes | None]
@@ -39,36 +40,28 @@ def cached_program(
         program = load_program(paths, texts=texts, include_dirs=include_dirs)
         return program.consulted, program
 
-    return cached(("program", _sources_key(paths, texts, include_dirs)), load)
+    key = list(map(str, paths)), list((texts or {}).items()), list(map(str, include_dirs))
+    return cached(("program", key), load)
 
 
-def cached_plan(
+def cached_evaluator(
     paths: Sequence[Path],
-    wanted: Iterable[str] | None = None,
+    wanted: Iterable[str],
     given: Iterable[str] | None = None,
-    *,
-    texts: Mapping[str, str] | None = None,
-    include_dirs: Sequence[Path] = (),
-) -> Plan:
-    """`compile_plan`, from the cache if no file has changed. By default the outputs are wanted."""
-    wanted = None if wanted is None else sorted(set(wanted))
+    engine: str | None = None,
+) -> Evaluator:
+    """A new evaluator for `compile_plan` of the files, from the cache if none has changed."""
+    wanted = sorted(set(wanted))
     given = None if given is None else sorted(set(given))
+    evaluator = engine_named(engine)
 
-    def compile_() -> tuple[Consulted, Plan]:
-        from .engines.sqlite.compiler import compile_plan
-        from .engines.sqlite.evaluator import with_blank
+    def compile_() -> tuple[Consulted, Evaluator]:
+        from .plan.compiler import compile_plan
 
-        program = cached_program(paths, texts=texts, include_dirs=include_dirs)
-        plan = compile_plan(program, program.outputs if wanted is None else wanted, given)
-        return program.consulted, with_blank(plan)
+        program = cached_program(paths)
+        return program.consulted, evaluator(compile_plan(program, wanted, given))
 
-    return cached(("plan", _sources_key(paths, texts, include_dirs), wanted, given), compile_)
-
-
-def _sources_key(
-    paths: Sequence[Path], texts: Mapping[str, str] | None, include_dirs: Sequence[Path]
-) -> object:
-    return list(map(str, paths)), list((texts or {}).items()), list(map(str, include_dirs))
+    return cached((evaluator.__name__, list(map(str, paths)), wanted, given), compile_)
 
 
 @cache

@@ -41,10 +41,6 @@ class LimitExceeded(DatalogError):
     """A run was stopped. The location is that of the rule that was running."""
 
 
-def stopped(relation: str, rule: Location, what: str) -> LimitExceeded:
-    return LimitExceeded(f"stopped: this rule for `{relation}` {what}", rule)
-
-
 def unsupported(feature: str, location: Location) -> RuleError:
     return RuleError(f"not supported: {feature}", location)
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence, Set
-from dataclasses import dataclass
+from collections.abc import Sequence, Set
 
 from ..check.grounding import definition
 from ..check.lowering import is_range
@@ -18,59 +17,9 @@ from ..syntax.tree import (
     Variable,
     free_variables,
 )
+from .steps import Bind, Exists, Fold, Scan, Step, Test
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
-
-
-@dataclass
-class Scan:
-    """Visit the rows of `atom` that agree with what is known of its `keys` columns.
-
-    An index can also narrow, or sort by, one more column: `ranged`, within `bounds`.
-    """
-
-    atom: Atom
-    keys: tuple[int, ...]
-    ranged: int | None = None
-    bounds: tuple[Comparison, ...] = ()
-    #: The keys that are the same for every match.
-    constants: frozenset[int] = frozenset()
-    #: The keys that no index has, and which are tested row by row.
-    filters: frozenset[int] = frozenset()
-
-
-@dataclass
-class Bind:
-    """Give `variable` the value of `term`, or each value of a `range`."""
-
-    variable: Variable
-    term: Term
-
-
-@dataclass
-class Fold:
-    """Give `variable` the aggregate of the matches of `steps`."""
-
-    variable: Variable
-    aggregate: Aggregate
-    steps: list[Step]
-
-
-@dataclass
-class Test:
-    comparison: Comparison
-
-
-@dataclass
-class Exists:
-    """Go on if `steps` have a match; or, if `negated`, if they have none."""
-
-    steps: list[Step]
-    outer: frozenset[str]
-    negated: bool = False
-
-
-Step = Scan | Bind | Fold | Test | Exists
 
 
 def order_body(
@@ -81,22 +30,6 @@ def order_body(
 ) -> list[Step]:
     """Steps that find every combination of the `needed` variables, starting at `first` if given."""
     return _Orderer(body, needed, bound).run(first)
-
-
-def is_loop(step: Step) -> bool:
-    return isinstance(step, Scan) or (isinstance(step, Bind) and is_range(step.term))
-
-
-def step_variables(step: Step) -> set[str]:
-    if isinstance(step, Scan):
-        return free_variables(step.atom, *step.bounds)
-    if isinstance(step, Bind):
-        return free_variables(step.variable, step.term)
-    if isinstance(step, Fold):
-        return {step.variable.name, *step.aggregate.outer}
-    if isinstance(step, Test):
-        return free_variables(step.comparison)
-    return set(step.outer)
 
 
 class _Orderer:
@@ -318,11 +251,3 @@ def _order_aggregate(aggregate: Aggregate) -> list[Step]:
         return _Orderer(aggregate.body, free_variables(target), aggregate.outer, name).run()
     needed = aggregate.counted | (free_variables(target) if target else set())
     return order_body(aggregate.body, needed, aggregate.outer)
-
-
-def scans(steps: Iterable[Step]) -> Iterable[Scan]:
-    for step in steps:
-        if isinstance(step, Scan):
-            yield step
-        elif isinstance(step, Fold | Exists):
-            yield from scans(step.steps)

@@ -8,7 +8,7 @@ from .. import functors
 from ..check.lowering import is_range
 from ..schema import Row, Value
 from ..syntax.tree import Call, Comparison, Constant, Term, Variable
-from .join_order import Bind, Exists, Fold, Scan, Step, Test
+from .steps import Bind, Exists, Fold, Scan, Step, Test
 
 Bindings = Mapping[str, Value]
 

@@ -18,13 +18,13 @@ from typing import NamedTuple
 from ..check.grounding import grounded
 from ..check.lowering import Inliner, flatten
 from ..check.program import Program
-from ..engines.sqlite.evaluator import Evaluator, Facts
-from ..engines.sqlite.runner import Limits, Profile
-from ..engines.sqlite.script import Plan, Statement, quote
+from ..engines.evaluator import Evaluator, Facts
+from ..engines.watch import Limits, Origin, Profile
 from ..errors import RuleError
 from ..functors import DECODE, ENCODE, Ordinals, convert_rows
-from ..plan.join_order import Step, order_body
+from ..plan.join_order import order_body
 from ..plan.matching import Bindings, Matcher, unify
+from ..plan.steps import Step
 from ..schema import Row, Value
 from ..syntax.printer import show
 from ..syntax.tree import (
@@ -55,11 +55,11 @@ class _Clock(Profile):
         self.times: dict[str, list[int]] = defaultdict(lambda: [0])
         self.sizes: dict[str, list[int]] = defaultdict(lambda: [0])
 
-    def record(self, statement: Statement, seconds: float, rows: int) -> None:
+    def record(self, rule: Origin, seconds: float, rows: int) -> None:
         if rows:
             self._now += 1
-            self.times[statement.relation].append(self._now)
-            self.sizes[statement.relation].append(self.sizes[statement.relation][-1] + rows)
+            self.times[rule.relation].append(self._now)
+            self.sizes[rule.relation].append(self.sizes[rule.relation][-1] + rows)
 
 
 class _Part(NamedTuple):
@@ -70,26 +70,30 @@ class _Part(NamedTuple):
 
 
 class Prover:
-    """Runs `plan`, which was compiled from `program`, and answers for the relations in it.
+    """Runs `evaluator`, which was planned from `program`, and answers for the relations in it.
 
     It also answers for one outside the plan whose rules read only those, by matching the rules.
+    The evaluator must be traceable, and is not to run again meanwhile.
     """
 
     def __init__(
-        self, program: Program, plan: Plan, facts: Facts, *, limits: Limits | None = None
+        self, program: Program, evaluator: Evaluator, facts: Facts, *, limits: Limits | None = None
     ) -> None:
         self._program = program
-        self._plan = plan
-        self._derived = {name for stratum in plan.strata for name in stratum.relations}
+        self._evaluator = evaluator
+        self._derived = {name for stratum in evaluator.strata for name in stratum}
         # An input that rules add to needs its given rows told from the others.
-        seeds = {name: list(facts.get(name, ())) for name in plan.inputs if name in self._derived}
+        seeds = {
+            name: list(facts.get(name, ())) for name in evaluator.inputs if name in self._derived
+        }
         self._seeds = {
             name: set(convert_rows(program.relations[name], rows, ENCODE))
             for name, rows in seeds.items()
         }
         self._clock = _Clock()
-        self._evaluator = Evaluator(plan)
-        others = {name: facts[name] for name in plan.inputs if name in facts and name not in seeds}
+        others = {
+            name: facts[name] for name in evaluator.inputs if name in facts and name not in seeds
+        }
         self._evaluator.run(others | seeds, limits=limits, profile=self._clock)
         self._times: dict[str, dict[Row, int]] = {}
         self._matcher = _EarlierMatcher(self._times_of, self._evaluator.ordinals)
@@ -125,7 +129,7 @@ class Prover:
         return Absence(query, [attempt for attempt in attempts if attempt])
 
     def _has_rules(self, relation: str) -> bool:
-        return relation in self._derived or relation not in self._plan.inputs
+        return relation in self._derived or relation not in self._evaluator.inputs
 
     def _stored(self, query: Query) -> Pattern:
         relation = self._program.relation(query.relation)
@@ -141,24 +145,23 @@ class Prover:
     def _times_of(self, relation: str) -> dict[Row, int]:
         """Each row, and when it was made; 0 outside recursion, where the order is plain."""
         if relation not in self._times:
-            if relation not in self._plan.tables:
+            if relation not in self._evaluator.tables:
                 raise RuleError(f"`{relation}` is not among the relations that were evaluated")
-            table = self._plan.tables[relation]
-            order = " ORDER BY _rowid_" if table.numbered else ""
-            sql = f"SELECT {table.column_list} FROM {quote(table.name)}{order}"
-            width = len(table.relation.columns)
-            rows = [row[:width] for row in self._evaluator.connection.execute(sql)]
+            rows = self._evaluator.history(relation)
             times, sizes = self._clock.times[relation], self._clock.sizes[relation]
             first = 1 - len(self._seeds.get(relation, ()))
-            self._times[relation] = {
-                row: times[bisect_left(sizes, number)] if table.numbered else 0
+            is_recursive = relation in self._evaluator.recursive
+            timed = sorted(
+                (times[bisect_left(sizes, number)] if is_recursive else 0, row)
                 for number, row in enumerate(rows, first)
-            }
+            )
+            stored = convert_rows(self._program.relations[relation], [r for _, r in timed], ENCODE)
+            self._times[relation] = dict(zip(stored, (time for time, _ in timed), strict=True))
         return self._times[relation]
 
     def _find(self, relation: str, pattern: Pattern) -> list[Row]:
         self._matcher.before = inf
-        if relation in self._plan.tables:
+        if relation in self._evaluator.tables:
             columns = tuple(i for i, value in enumerate(pattern) if value is not None)
             return list(self._matcher.lookup(relation, columns, tuple(pattern[i] for i in columns)))
         rows: dict[Row, None] = {}
@@ -211,7 +214,7 @@ class Prover:
         def proof_of(query: Query, before: float, level: int) -> Proof:
             name, stored = query.relation, self._stored(query)
             # An inline row has no time of its own: it must precede the row that uses it.
-            if name in self._plan.tables and name not in self._program.inlined:
+            if name in self._evaluator.tables and name not in self._program.inlined:
                 before = self._times_of(name)[stored] or inf
             if (name, stored, before) not in proofs:
                 proofs[name, stored, before] = proof = Proof(name, query.pattern)
@@ -294,7 +297,7 @@ class Prover:
         needed = [part.flat[-1]] + [literal for fold in _extremes(part) for literal in fold.body]
         for bindings in (known, match):
             for atom in needed:
-                if isinstance(atom, Atom) and atom.relation in self._plan.tables:
+                if isinstance(atom, Atom) and atom.relation in self._evaluator.tables:
                     query = query_of(atom, bindings)
                     if not self._find(query.relation, self._stored(query)):
                         return query

@@ -10,3 +10,9 @@ def engine(request):
     if request.param == "souffle" and shutil.which("souffle") is None:
         pytest.skip("souffle is not on PATH")
     return request.param
+
+
+@pytest.fixture(params=["sqlite"])
+def full_engine(request):
+    """The engines with every limit and hook."""
+    return request.param

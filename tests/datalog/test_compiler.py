@@ -2,11 +2,12 @@
 
 import pytest
 
-from shaderfacts.datalog import Evaluator, compile_plan, load_program
+from shaderfacts.datalog import compile_plan, load_program, prepare
 from shaderfacts.datalog.check.strata import strata
 from shaderfacts.datalog.engines.sqlite.indexes import choose_indexes
 from shaderfacts.datalog.engines.sqlite.script import Search
-from shaderfacts.datalog.plan.join_order import order_body, scans
+from shaderfacts.datalog.plan.join_order import order_body
+from shaderfacts.datalog.plan.steps import scans
 
 PRELUDE = ".decl a, b, c, r(x: number, y: number)  .input a, b, c\n"
 
@@ -15,16 +16,19 @@ def load(text):
     return load_program([], texts={"t.dl": PRELUDE + text})
 
 
+def in_sqlite(program):
+    return prepare(compile_plan(program, ["r"]), "sqlite")
+
+
 def instructions(text, size):
     """What the rule for `r` costs when `a` and `b` each have `size` rows under one key."""
-    plan = compile_plan(load(text), ["r"])
-    evaluator = Evaluator(plan)
+    evaluator = in_sqlite(load(text))
     rows = [(0, number) for number in range(size)]
     evaluator.run({"a": rows, "b": rows, "c": [row[::-1] for row in rows]})
-    assert evaluator.sizes["r"] > 0
+    assert evaluator.size("r") > 0
     ticks = []
     evaluator.connection.set_progress_handler(lambda: ticks.append(1), 10)
-    for statement in plan.strata[-1].once:
+    for statement in evaluator.script.strata[-1].once:
         evaluator.connection.execute(statement.sql)
     return len(ticks)
 
@@ -103,7 +107,7 @@ def test_an_index_is_made_only_where_it_pays(hint, body, count):
         f".decl t(x: number, y: number, z: number) {hint}  .input t  r(x, y) :- {body}. "
         "r(x, z) :- a(x, y), t(x, y, z), t(y, _, _)."
     )
-    assert len(compile_plan(program, ["r"]).tables["t"].indexes) == count
+    assert len(in_sqlite(program).script.tables["t"].indexes) == count
 
 
 def test_a_key_of_two_types_is_found_in_an_index_of_another_order():
@@ -112,8 +116,8 @@ def test_a_key_of_two_types_is_found_in_an_index_of_another_order():
         'r(x, 1) :- a(x, _), t(x, _, "read").  r(x, 2) :- a(x, _), !t(x, _, "read"). '
         "r(x, 3) :- m(mode), t(x, _, mode)."
     )
-    evaluator = Evaluator(compile_plan(program, ["r"]))
-    assert evaluator.plan.tables["t"].indexes == ((2, 0, 1),)
+    evaluator = in_sqlite(program)
+    assert evaluator.script.tables["t"].indexes == ((2, 0, 1),)
     evaluator.run({"a": [(1, 0), (2, 0)], "t": [(1, 5, "read")]})
     assert sorted(evaluator.rows("r")) == [(1, 1), (2, 2)]
 

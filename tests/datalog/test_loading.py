@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from shaderfacts.datalog import RuleError, cached_plan, evaluate, load_program
+from shaderfacts.datalog import RuleError, cached_evaluator, cached_program, derive, load_program
 
 
 @pytest.fixture
@@ -19,8 +19,8 @@ def rules(tmp_path, monkeypatch):
 
 
 def results(folder):
-    plan = cached_plan([folder / "main.dl"], include_dirs=[folder / "lib"])
-    return [a for (a,) in evaluate(plan, {}).execute("select a from r order by a")]
+    program = cached_program([folder / "main.dl"], include_dirs=[folder / "lib"])
+    return [a for (a,) in derive(program, ["r"], {})["r"]]
 
 
 @pytest.mark.parametrize("newline", ["\r\n", "\r"])
@@ -72,8 +72,8 @@ def test_a_damaged_cache_is_no_error(rules):
 def run_without_a_home(rules):
     """Whether a new process had to parse the rules, and what it said."""
     script = (
-        "import sys; from shaderfacts.datalog import cached_plan;"
-        "cached_plan([sys.argv[1]]); print('lark' in sys.modules)"
+        "import sys; from shaderfacts.datalog import cached_program;"
+        "cached_program([sys.argv[1]]); print('lark' in sys.modules)"
     )
     (rules / "tmp").mkdir(mode=0o700, exist_ok=True)
     places = {"XDG_CACHE_HOME": str(rules / "main.dl"), "TMPDIR": str(rules / "tmp")}
@@ -99,14 +99,15 @@ def test_a_folder_that_others_could_fill_is_not_read(rules, flaw):
     assert said.count("set XDG_CACHE_HOME") == 1
 
 
-def test_a_cached_plan_runs_without_the_compiler(rules):
-    cached_plan([rules / "lib/base.dl"])
+def test_a_cached_evaluator_runs_without_the_compiler(rules):
+    cached_evaluator([rules / "lib/base.dl"], ["r"])
     script = (
-        "import sys; from shaderfacts.datalog import cached_plan, evaluate;"
-        "evaluate(cached_plan([sys.argv[1]]), {}); print(*sys.modules)"
+        "import sys; from shaderfacts.datalog import cached_evaluator;"
+        "rules = cached_evaluator([sys.argv[1]], ['r']); rules.run({});"
+        "print(rules.size('r'), *sys.modules)"
     )
     modules = subprocess.check_output(
         [sys.executable, "-c", script, rules / "lib/base.dl"], text=True
     ).split()
-    assert "shaderfacts.datalog.engines.sqlite.runner" in modules
+    assert modules[0] == "1"
     assert not {"lark", "shaderfacts.datalog.syntax.tree"}.intersection(modules)

@@ -3,7 +3,15 @@ import graphlib
 import pytest
 from datalog.random_programs import RandomProgram, solutions, value
 
-from shaderfacts.datalog import Prover, Query, RuleError, compile_plan, load_program, parse_query
+from shaderfacts.datalog import (
+    Prover,
+    Query,
+    RuleError,
+    compile_plan,
+    load_program,
+    parse_query,
+    prepare,
+)
 
 RULES = """
 .type Node <: number
@@ -24,7 +32,7 @@ FACTS = {"edge": [(0, 1), (1, 2), (1, 0), (2, 3)], "closed": [(2,)], "start": [(
 
 
 def prover_for(facts):
-    return Prover(PROGRAM, compile_plan(PROGRAM, ["fan"]), facts)
+    return Prover(PROGRAM, prepare(compile_plan(PROGRAM, ["fan"])), facts)
 
 
 def steps(root):
@@ -52,7 +60,9 @@ def test_a_proof_has_each_kind_of_premise():
 def test_a_min_or_max_is_proved_by_the_rows_that_give_its_value():
     text = RULES + ".decl far(a: Node)\nfar(a) :- a = max b : { reached(c), edge(c, b) }."
     program = load_program([], texts={"t.dl": text})
-    (fold,) = Prover(program, compile_plan(program, ["far"]), FACTS).prove("far", (2,)).premises
+    (fold,) = (
+        Prover(program, prepare(compile_plan(program, ["far"])), FACTS).prove("far", (2,)).premises
+    )
     assert [(p.relation, p.row) for p in fold.witnesses] == [("reached", (1,)), ("edge", (1, 2))]
 
 
@@ -94,7 +104,7 @@ def test_the_failure_is_the_broadest_query_with_no_rows():
     odd(a) :- reached(a), edge(a, 7)."""
     )
     program = load_program([], texts={"t.dl": text})
-    prover = Prover(program, compile_plan(program, ["far", "odd"]), FACTS)
+    prover = Prover(program, prepare(compile_plan(program, ["far", "odd"])), FACTS)
     assert prover.why_not(Query("odd", (None,))).attempts[0].failed.query == ("edge", (None, 7))
     assert prover.why_not(Query("far", (None,))).attempts[0].failed.query == ("closed", (0,))
 
@@ -117,7 +127,7 @@ def test_queries():
 def test_each_step_follows_from_its_rule_and_the_facts(seed):
     sample = RandomProgram(seed)
     program = load_program([], texts={"p": sample.text()})
-    prover = Prover(program, compile_plan(program, sample.wanted), sample.facts)
+    prover = Prover(program, prepare(compile_plan(program, sample.wanted)), sample.facts)
     truth = sample.evaluate()
     # The rules follow the declarations and the `.input`, one a line.
     rules = dict(enumerate((r for layer in sample.layers for r in layer), len(sample.arities) + 2))

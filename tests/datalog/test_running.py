@@ -7,15 +7,14 @@ import pytest
 
 from shaderfacts.datalog import (
     EngineError,
-    Evaluator,
     FactError,
     LimitExceeded,
     Limits,
     Profile,
     compile_plan,
     derive,
-    evaluate_stored,
     load_program,
+    prepare,
 )
 
 PROGRAM = load_program(
@@ -35,24 +34,25 @@ PROGRAM = load_program(
 CHAIN = {"edge": [(i, i + 1) for i in range(900)]}
 
 
-def evaluator_for(relation):
-    return Evaluator(compile_plan(PROGRAM, [relation]))
+@pytest.fixture
+def evaluator_for(full_engine):
+    return lambda *relations: prepare(compile_plan(PROGRAM, relations), full_engine)
 
 
-def test_an_evaluator_forgets_the_last_run():
+def test_an_evaluator_forgets_the_last_run(evaluator_for):
     evaluator = evaluator_for("path")
     evaluator.run({"edge": CHAIN["edge"][:100] * 2})
-    assert evaluator.sizes == {"edge": 100, "path": 5050}
+    assert (evaluator.size("edge"), evaluator.size("path")) == (100, 5050)
     evaluator.run({"edge": iter([(7, 8)])})
-    assert evaluator.connection.execute("select a, b from path").fetchall() == [(7, 8)]
+    assert evaluator.rows("path") == [(7, 8)]
 
 
-def test_a_wrong_row_is_refused():
+def test_a_wrong_row_is_refused(evaluator_for):
     with pytest.raises(FactError, match="does not fit the columns of `edge`"):
         evaluator_for("path").run({"edge": [(1, 2, 3)]})
 
 
-def test_hooks():
+def test_hooks(evaluator_for):
     profile, positions = Profile(), []
     facts = {"edge": CHAIN["edge"][:3]}
     evaluator_for("path").run(facts, profile=profile, progress=positions.append)
@@ -71,7 +71,9 @@ def test_hooks():
         ("huge", Limits(rows=10), "`huge`.* 10 rows"),
     ],
 )
-def test_a_limit_names_the_rule_and_leaves_the_evaluator_usable(relation, limits, message):
+def test_a_limit_names_the_rule_and_leaves_the_evaluator_usable(
+    evaluator_for, relation, limits, message
+):
     evaluator = evaluator_for(relation)
     with pytest.raises(LimitExceeded, match=message):
         evaluator.run(CHAIN, limits=limits)
@@ -84,7 +86,7 @@ def test_every_engine_keeps_the_time_limit(engine):
         derive(PROGRAM, ["endless"], CHAIN, engine, limits=Limits(seconds=0.1))
 
 
-def test_ctrl_c_interrupts_a_long_statement():
+def test_ctrl_c_interrupts_a_long_statement(evaluator_for):
     evaluator = evaluator_for("slow")
     previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
     try:
@@ -99,7 +101,8 @@ def stored(request, tmp_path):
     """A connection with a read-only database attached, in which `path` has a stale row."""
     with sqlite3.connect(tmp_path / "facts.db") as writer:
         writer.executescript(
-            f"""create table edge (note, b integer, a integer); {request.param};
+            f"""create table edge (note, b integer, a integer, primary key (a, b)) without rowid;
+                {request.param};
                 insert into edge values ('', 2, 1), ('', 3, 2);
                 create table path (a, b); insert into path values (9, 9);"""
         )
@@ -111,25 +114,37 @@ def stored(request, tmp_path):
     assert connection.execute("select * from path").fetchall() == [(9, 9)]
 
 
-def test_stored_tables_are_read_and_left_alone(stored):
-    with evaluate_stored(compile_plan(PROGRAM, ["path"]), stored) as sizes:
-        assert sizes == {"path": 3}
+def test_stored_tables_are_read_and_left_alone(evaluator_for, stored):
+    with evaluator_for("path").on_database(stored):
         assert set(stored.execute("select * from temp.path")) == {(1, 2), (2, 3), (1, 3)}
 
 
-def test_a_stopped_run_leaves_nothing_behind(stored):
-    plan = compile_plan(PROGRAM, ["path", "endless"])
-    with pytest.raises(LimitExceeded), evaluate_stored(plan, stored, limits=Limits(rows=50)):
+def test_a_stopped_run_leaves_nothing_behind(evaluator_for, stored):
+    evaluator = evaluator_for("path", "endless")
+    with pytest.raises(LimitExceeded), evaluator.on_database(stored, limits=Limits(rows=50)):
         pass
 
 
-def test_a_missing_table_is_named():
-    plan, empty = compile_plan(PROGRAM, ["path"]), sqlite3.connect(":memory:")
-    with pytest.raises(FactError, match="no table `edge`"), evaluate_stored(plan, empty):
+def test_a_table_of_anyone_s_is_read_by_its_declared_types(full_engine):
+    text = """.decl i, r(n: number, f: float, s: symbol, u: unsigned)  .input i
+              r(n + 1, f * 2, cat(s, "!"), u + 1) :- i(n, f, s, u)."""
+    connection = sqlite3.connect(":memory:")
+    connection.executescript(
+        """create table i (n, f, s, u);
+           insert into i values ('4', 1, 7, -2), (2.0, '0.25', 'x', 0), (null, 1, 'y', 1);"""
+    )
+    evaluator = prepare(compile_plan(load_program([], texts={"t.dl": text}), ["r"]), full_engine)
+    with evaluator.on_database(connection):
+        assert set(connection.execute("select * from r")) == {(5, 2.0, "7!", -1), (3, 0.5, "x!", 1)}
+
+
+def test_a_missing_table_is_named(evaluator_for):
+    evaluator, empty = evaluator_for("path"), sqlite3.connect(":memory:")
+    with pytest.raises(FactError, match="no table `edge`"), evaluator.on_database(empty):
         pass
 
 
 def test_a_functor_that_fails_is_not_taken_for_ctrl_c():
     text = ".decl i, r(a: number)  .input i  r(a ^ 2) :- i(a)."
     with pytest.raises(EngineError, match=r"t\.dl:1:34: a functor failed"):
-        derive(load_program([], texts={"t.dl": text}), ["r"], {"i": [("text",)]})
+        derive(load_program([], texts={"t.dl": text}), ["r"], {"i": [("text",)]}, "sqlite")

@@ -8,47 +8,61 @@ loop for ever on mutually recursive goals.
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count
-from time import monotonic
-from typing import Any
+from itertools import count, zip_longest
+from typing import Any, NamedTuple
 
 from pyDatalog import pyDatalog, pyEngine
 
-from ...check.program import Program, select
-from ...errors import LimitExceeded, stopped
 from ...functors import DECODE, ENCODE, Ordinals, convert_rows
-from ...plan.join_order import Exists, Fold, Step, Test, order_body, step_variables
 from ...plan.matching import Bindings, Matcher
+from ...plan.steps import Exists, Fold, Plan, Scan, Step, Test, step_variables
 from ...schema import Row
-from ...syntax.tree import Atom, Comparison, Constant, Literal, Rule, Term, Variable, free_variables
-from ..sqlite.evaluator import Facts
-from ..sqlite.runner import Limits
+from ...syntax.tree import Atom, Comparison, Constant, Rule, Term, Variable
+from ..evaluator import Evaluator, Facts
+from ..watch import Watch
 
 _predicate_numbers = count()
 
 
-def derive_with_pydatalog(
-    program: Program,
-    wanted: Sequence[str],
-    given: Iterable[str] | None,
-    facts: Facts,
-    limits: Limits,
-) -> dict[str, list[Row]]:
-    selection = select(program, wanted, given)
-    rows: dict[str, set[Row]] = {name: set() for name in selection.rules}
-    for name in selection.inputs:
-        rows[name].update(convert_rows(program.relations[name], facts.get(name, ()), ENCODE))
-    callers_logic = pyDatalog.Logic(True)
-    solver = _Solver(rows, limits)
-    try:
-        for stratum in selection.strata:
-            if rules := [rule for name in stratum for rule in selection.rules[name]]:
+class _Goal(NamedTuple):
+    number: int
+    rule: Rule
+    steps: list[Step]
+    #: The atom that reads only what the last round found.
+    delta: Atom | None = None
+
+
+class PyDatalogEvaluator(Evaluator):
+    caution = "the pydatalog engine is slow, and meant for small modules"
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        self._rows: dict[str, set[Row]] = {}
+        self._goals: list[list[_Goal]] = []
+        for stratum in plan.strata:
+            goals = [_Goal(self._number(f), f, []) for facts in stratum.facts for f in facts]
+            for rule, recursive, orders in (*stratum.once, *stratum.repeated):
+                for steps, delta in zip_longest(orders, recursive):
+                    goals.append(_Goal(self._number(rule), rule, steps, delta))
+            self._goals.append(goals)
+
+    def _run(self, facts: Facts, watch: Watch) -> None:
+        self._rows = {name: set() for name in self.tables}
+        for name in self.inputs:
+            relation = self.tables[name].relation
+            self._rows[name].update(convert_rows(relation, facts.get(name, ()), ENCODE))
+        callers_logic = pyDatalog.Logic(True)
+        solver = _Solver(self._rows, self.ordinals, watch)
+        try:
+            for number, goals in enumerate(self._goals):
                 pyDatalog.Logic()
-                solver.solve(stratum, rules)
-    finally:
-        solver.remove_resolvers()
-        pyDatalog.Logic(callers_logic)
-    return {name: convert_rows(program.relations[name], rows[name], DECODE) for name in wanted}
+                solver.solve(number, self.strata[number], goals)
+        finally:
+            solver.remove_resolvers()
+            pyDatalog.Logic(callers_logic)
+
+    def history(self, relation: str) -> list[Row]:
+        return convert_rows(self.tables[relation].relation, self._rows[relation], DECODE)
 
 
 def _new_predicate() -> str:
@@ -84,11 +98,10 @@ def _delta(relation: str) -> str:
 
 
 class _Solver(Matcher):
-    def __init__(self, rows: dict[str, set[Row]], limits: Limits) -> None:
-        super().__init__(rows.__getitem__, Ordinals())
+    def __init__(self, rows: dict[str, set[Row]], ordinals: Ordinals, watch: Watch) -> None:
+        super().__init__(rows.__getitem__, ordinals)
         self._rows = rows
-        self._limits = limits
-        self._start = monotonic()
+        self._watch = watch
         self._derived = 0
         self._resolvers: list[str] = []
         self._subqueries: dict[int, tuple[str, list[str], list[str]]] = {}
@@ -97,34 +110,31 @@ class _Solver(Matcher):
         while self._resolvers:
             del pyEngine.Python_resolvers[self._resolvers.pop()]
 
-    def solve(self, stratum: Sequence[str], rules: Sequence[Rule]) -> None:
-        goals = [(rule, self._add_rule(rule, rule.body)) for rule in rules]
-        repeated = []
-        for rule in rules:
-            for atom in rule.body:
-                if isinstance(atom, Atom) and atom.relation in stratum:
-                    delta = replace(atom, relation=_delta(atom.relation))
-                    body = [delta if literal is atom else literal for literal in rule.body]
-                    repeated.append((rule, self._add_rule(rule, body, delta)))
+    def solve(self, number: int, stratum: Sequence[str], goals: Sequence[_Goal]) -> None:
+        clauses = [(goal, self._add_rule(goal)) for goal in goals]
+        repeated = [clause for clause in clauses if clause[0].delta]
+        self._watch.round(number, 0, -1, self._derived)
+        grown = self._round(stratum, [clause for clause in clauses if not clause[0].delta])
+        for name in stratum:  # Given rows are new to the rules, too.
+            self._rows[_delta(name)] = set(self._rows[name])
         rounds = 0
-        while (grown := self._round(stratum, goals)) and repeated:
-            if self._limits.rounds is not None and rounds > self._limits.rounds:
-                raise _stopped(grown, f"still found new rows after {self._limits.rounds:,} rounds")
-            goals, rounds = repeated, rounds + 1
+        while repeated and (not rounds or grown >= 0):
+            rounds += 1
+            self._watch.round(number, rounds, grown, self._derived)
+            grown = self._round(stratum, repeated)
         self.remove_resolvers()
 
-    def _round(self, stratum: Sequence[str], goals: list[tuple[Rule, str]]) -> Rule | None:
-        """Ask for each goal, and store the new rows. Returns a rule that found some."""
+    def _round(self, stratum: Sequence[str], clauses: list[tuple[_Goal, str]]) -> int:
+        """Ask for each goal, and store the new rows. Returns a join that found some, or -1."""
         new: dict[str, set[Row]] = {name: set() for name in stratum}
-        grown = None
-        for rule, predicate in goals:
-            name, columns = rule.head.relation, map(str, range(len(rule.head.arguments)))
+        grown = -1
+        for goal, predicate in clauses:
+            name, columns = goal.rule.head.relation, map(str, range(len(goal.rule.head.arguments)))
             if found := set(_ask(predicate, _variables(columns))) - self._rows[name] - new[name]:
                 new[name] |= found
                 self._derived += len(found)
-                grown = rule
-                if self._limits.rows is not None and self._derived > self._limits.rows:
-                    raise _stopped(rule, f"passed the limit of {self._limits.rows:,} rows")
+                grown = goal.number
+                self._watch.check(grown, self._derived)
         for name, rows in new.items():
             self._rows[name] |= rows
             self._rows[_delta(name)] = rows
@@ -133,30 +143,35 @@ class _Solver(Matcher):
                 self.forget(name)
         return grown
 
-    def _add_rule(self, rule: Rule, body: Sequence[Literal], first: Atom | None = None) -> str:
+    def _add_rule(self, goal: _Goal) -> str:
         predicate = _new_predicate()
-        steps = order_body(body, free_variables(rule.head), first=first)
-        head = _literal(predicate, map(_term, rule.head.arguments))
-        _add_clause(head, self._body(steps, set(), rule))
+        steps = [
+            replace(step, atom=replace(step.atom, relation=_delta(step.atom.relation)))
+            if isinstance(step, Scan) and step.atom is goal.delta
+            else step
+            for step in goal.steps
+        ]
+        head = _literal(predicate, map(_term, goal.rule.head.arguments))
+        _add_clause(head, self._body(steps, set(), goal))
         return predicate
 
-    def _body(self, steps: Sequence[Step], bound: set[str], rule: Rule) -> list[Any]:
+    def _body(self, steps: Sequence[Step], bound: set[str], goal: _Goal) -> list[Any]:
         body = []
         for step in steps:
-            body.append(self._resolved(step, bound, rule))
+            body.append(self._resolved(step, bound, goal))
             bound = bound | step_variables(step)
         return body
 
-    def _resolved(self, step: Step, bound: set[str], rule: Rule) -> Any:
+    def _resolved(self, step: Step, bound: set[str], goal: _Goal) -> Any:
         """A literal over the step's variables, whose answers are the step's matches."""
         names = sorted(step_variables(step))
         if isinstance(step, Fold | Exists):
-            self._add_subquery(step, sorted(bound.intersection(names)), rule)
+            self._add_subquery(step, sorted(bound.intersection(names)), goal)
 
         def resolve(_marker: Any, *terms: Any) -> Iterator[list[Any]]:
             known = {n: term.id for n, term in zip(names, terms, strict=True) if n in bound}
             for found in self.advance(step, known):
-                self._check_time(rule)
+                self._watch.check(goal.number, self._derived)
                 yield [pyEngine.Const(value) for value in (0, *map(found.__getitem__, names))]
 
         predicate = _new_predicate()
@@ -164,14 +179,16 @@ class _Solver(Matcher):
         pyEngine.Python_resolvers[self._resolvers[-1]] = resolve
         return _literal(predicate, _variables(names))
 
-    def _add_subquery(self, step: Fold | Exists, outer: list[str], rule: Rule) -> None:
+    def _add_subquery(self, step: Fold | Exists, outer: list[str], goal: _Goal) -> None:
         inner = {name for part in step.steps for name in step_variables(part)}
         own = sorted(inner.difference(outer)) if isinstance(step, Fold) else []
         predicate = _new_predicate()
-        body = self._body(step.steps, set(outer), rule)
+        body = self._body(step.steps, set(outer), goal)
         if not body:  # A fact cannot have variables.
-            zero = Constant(0, rule.location)
-            body = [self._resolved(Test(Comparison("=", zero, zero, rule.location)), set(), rule)]
+            zero = Constant(0, goal.rule.location)
+            body = [
+                self._resolved(Test(Comparison("=", zero, zero, goal.rule.location)), set(), goal)
+            ]
         _add_clause(_literal(predicate, _variables([*outer, *own])), body)
         self._subqueries[id(step.steps)] = predicate, outer, own
 
@@ -180,12 +197,3 @@ class _Solver(Matcher):
         known = [pyEngine.Const(bindings[name]) for name in outer]
         for answer in _ask(predicate, [*known, *_variables(own)]):
             yield dict(zip([*outer, *own], answer, strict=True))
-
-    def _check_time(self, rule: Rule) -> None:
-        seconds = self._limits.seconds
-        if seconds is not None and monotonic() - self._start > seconds:
-            raise _stopped(rule, f"was running at the limit of {seconds:g} seconds")
-
-
-def _stopped(rule: Rule, what: str) -> LimitExceeded:
-    return stopped(rule.head.relation, rule.location, what)

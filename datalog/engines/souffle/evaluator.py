@@ -2,16 +2,16 @@
 
 import shutil
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ...check.program import Program, select
 from ...errors import EngineError, LimitExceeded
 from ...fact_files import read_facts, write_facts
+from ...plan.steps import Plan
 from ...schema import Relation, Row
-from ..sqlite.evaluator import Facts
-from ..sqlite.runner import Limits
+from ..evaluator import Evaluator, Facts
+from ..watch import Limits, Watch
 from .text import program_text
 
 # Quoted fields carry tabs and line breaks, which Soufflé's plain format cannot.
@@ -40,31 +40,43 @@ def options(needs_checking: bool) -> list[str]:
     return ["--no-preprocessor", "--wno=all", f"--disable-transformers={','.join(passes)}"]
 
 
-def derive_with_souffle(
-    program: Program,
-    wanted: Sequence[str],
-    given: Iterable[str] | None,
-    facts: Facts,
-    limits: Limits,
-) -> dict[str, list[Row]]:
-    binary = shutil.which("souffle")
-    if binary is None:
-        message = "the `souffle` engine needs Soufflé's binary on PATH; see souffle-lang.github.io"
-        raise EngineError(message)
-    given = None if given is None else frozenset(given)
-    inputs = select(program, wanted, given).inputs
-    text, names, needs_checking = program_text(program, wanted, given or frozenset(), inputs)
-    with TemporaryDirectory(prefix="shaderfacts-") as temporary:
-        folder = Path(temporary)
-        (folder / "rules.dl").write_text(text, encoding="utf-8")
-        for name in inputs:
-            path = folder / f"{names[name]}.facts"
-            write_facts(path, program.relations[name], facts.get(name, ()), _QUOTED)
-        _run(binary, folder, options(needs_checking), limits)
-        return {
-            name: _read_result(folder / f"{names[name]}.csv", program.relations[name])
-            for name in wanted
-        }
+class SouffleEvaluator(Evaluator):
+    # Soufflé takes seconds to start. At this size, that is about a quarter of a batch's time.
+    batch_scale = 8
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        complete = set(plan.inputs).difference(*self.strata)
+        self._text = program_text(plan.program, plan.wanted, complete, plan.inputs)
+        self._rows: dict[str, list[Row]] = {}
+
+    @classmethod
+    def check_installed(cls) -> None:
+        _binary()
+
+    def _run(self, facts: Facts, watch: Watch) -> None:
+        source, names, needs_checking = self._text
+        with TemporaryDirectory(prefix="shaderfacts-") as temporary:
+            folder = Path(temporary)
+            (folder / "rules.dl").write_text(source, encoding="utf-8")
+            for name in self.inputs:
+                path = folder / f"{names[name]}.facts"
+                write_facts(path, self.tables[name].relation, facts.get(name, ()), _QUOTED)
+            _run(_binary(), folder, options(needs_checking), watch.limits)
+            self._rows = {
+                name: _read_result(folder / f"{names[name]}.csv", self.tables[name].relation)
+                for name in self.wanted
+            }
+
+    def history(self, relation: str) -> list[Row]:
+        return self._rows[relation]
+
+
+def _binary() -> str:
+    if binary := shutil.which("souffle"):
+        return binary
+    message = "the `souffle` engine needs Soufflé's binary on PATH; see souffle-lang.github.io"
+    raise EngineError(message)
 
 
 def _run(binary: str, folder: Path, flags: Sequence[str], limits: Limits) -> None:

@@ -13,7 +13,8 @@ from ...check.grounding import grounded
 from ...check.lowering import is_range
 from ...check.normalise import counted_variables
 from ...errors import RuleError
-from ...plan.join_order import Bind, Fold, Scan, Step, Test, order_body
+from ...plan.join_order import order_body
+from ...plan.steps import Bind, Fold, Scan, Step, Test
 from ...syntax.tree import (
     Aggregate,
     Atom,

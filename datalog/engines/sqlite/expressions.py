@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ...schema import Primitive, Value
 from ...syntax.tree import Call, Comparison, Constant, Term, Variable
-from .script import quote
+from ...tables import quote
 
 # On overflow SQLite goes on in floating point, so one test covers a whole tree of these.
 _OVERFLOWING = ("+", "-", "*", "negate")

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
 from ...check.lowering import is_range, may_fail
-from ...plan.join_order import Bind, Exists, Fold, Scan, Step, Test, is_loop, step_variables
+from ...plan.steps import Bind, Exists, Fold, Scan, Step, Test, step_variables
 from ...syntax.tree import Atom, Call, Constant, Term, Variable, free_variables
+from ...tables import Table, quote
 from .expressions import Expressions
-from .script import Table, quote
 
 # SQLite neither merges such a subquery into its user nor stores it: it runs as a coroutine.
 _KEEP_APART = "LIMIT -1 OFFSET 0"
@@ -30,11 +30,14 @@ class QueryWriter:
     def __init__(
         self,
         tables: Mapping[str, Table],
+        filters: Mapping[Scan, frozenset[int]],
         expressions: Expressions,
         row_tests: Mapping[Atom, str] | None = None,
         delta: Atom | None = None,
     ) -> None:
         self.tables = tables
+        #: The keys of each scan that no index has, and which are tested row by row.
+        self.filters = filters
         self.expressions = expressions
         self.row_tests = row_tests or {}
         self.delta = delta
@@ -100,7 +103,7 @@ class _Select:
 
     def _exists(self, test: Exists) -> str:
         scan = test.steps[0] if len(test.steps) == 1 else None
-        if not isinstance(scan, Scan) or not _suits_in(scan) or scan.atom in self._writer.row_tests:
+        if not isinstance(scan, Scan) or not _suits_in(scan, self._writer):
             query = self._writer.select(test.steps, (), self._values)
             return f"{'NOT ' * test.negated}EXISTS ({query})"
         # EXISTS opens its table anew for each row, and IN does not. Under CASE, IN neither looks
@@ -127,7 +130,8 @@ class _Select:
             column = f"{alias}.{quote(table.columns[position])}"
             if position in scan.keys:
                 key = self._expressions.term(term, self._values)
-                self._conditions.append(f"{'+' * (position in scan.filters)}{column} = +{key}")
+                is_filter = position in writer.filters.get(scan, ())
+                self._conditions.append(f"{'+' * is_filter}{column} = +{key}")
                 continue
             assert isinstance(term, Variable)
             if term.name in self._values:
@@ -175,14 +179,14 @@ class _Select:
     def _fold(self, fold: Fold) -> str:
         function, target = fold.aggregate.function, fold.aggregate.target
         results = [target] if target else []
-        distinct = function not in ("min", "max") and _may_repeat(fold)
+        distinct = function not in ("min", "max") and fold.may_repeat
         if distinct:
             results += [Variable(n, fold.variable.location) for n in sorted(fold.aggregate.counted)]
         matches = self._writer.select(fold.steps, results, self._values, distinct)
         if target is None:
             return f"(SELECT count(*) FROM ({matches}))"
         if function in ("min", "max") and target.primitive == "number":
-            if _is_sorted_by(fold.steps, target):
+            if fold.sorted_scan:
                 return f"({matches} ORDER BY 1{' DESC' * (function == 'max')} LIMIT 1)"
             value = f"{function}(r0)"
         elif function == "sum" and target.primitive != "float":
@@ -195,7 +199,7 @@ class _Select:
         return f"(SELECT {value} FROM ({matches}))"
 
 
-def _suits_in(scan: Scan) -> bool:
+def _suits_in(scan: Scan, writer: QueryWriter) -> bool:
     """Whether an index alone tells if `scan` has a match, and its keys are all of one type.
 
     Where the index orders the keys of an IN differently, SQLite 3.40 converts each of them to the
@@ -204,20 +208,8 @@ def _suits_in(scan: Scan) -> bool:
     others = [term for i, term in enumerate(scan.atom.arguments) if i not in scan.keys]
     has_repeats = len(free_variables(*others)) < len(others)
     types = {scan.atom.arguments[position].primitive for position in scan.keys}
-    return len(types) == 1 and not (scan.bounds or scan.filters or has_repeats)
-
-
-def _may_repeat(fold: Fold) -> bool:
-    """Whether two matches can differ only in variables that are not counted."""
-    known = fold.aggregate.outer | fold.aggregate.counted
-    return any(not step_variables(step) <= known for step in filter(is_loop, fold.steps))
-
-
-def _is_sorted_by(steps: Sequence[Step], target: Term) -> bool:
-    first = next((step for step in steps if not isinstance(step, Test | Exists)), None)
-    if not isinstance(first, Scan) or first.ranged is None:
-        return False
-    return free_variables(first.atom.arguments[first.ranged]) == free_variables(target)
+    has_tests = scan.bounds or writer.filters.get(scan) or scan.atom in writer.row_tests
+    return len(types) == 1 and not (has_tests or has_repeats)
 
 
 def _used_once(name: str, rest: Sequence[Step], results: Sequence[Term]) -> bool:

@@ -1,37 +1,31 @@
 """Evaluates a plan on tables that lie in an existing database, without changing them."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator
 
-from ...errors import FactError
 from ...functors import Ordinals
+from ...tables import Table, quote, schema_of
+from ..evaluator import one_state
+from ..watch import Watch
 from .functions import register_functions
-from .runner import Limits, Profile, Progress, Runner
-from .script import Plan, Stratum, Table, quote
+from .runner import Runner
+from .script import Script, Search, Statements
 
 # Derived tables beyond this size spill to a temporary file.
 _CACHE_KIB = 256 * 1024
 
 
-@contextmanager
 def evaluate_stored(
-    plan: Plan,
-    connection: sqlite3.Connection,
-    *,
-    limits: Limits | None = None,
-    progress: Callable[[Progress], None] | None = None,
-    profile: Profile | None = None,
-) -> Iterator[dict[str, int]]:
-    """Inside the `with`, each derived relation is a table in `temp`; yields their sizes.
+    script: Script, inputs: Collection[str], connection: sqlite3.Connection, watch: Watch
+) -> Iterator[None]:
+    """Yields once, while each derived relation is a table in `temp`.
 
-    The plan's inputs are tables or views, without duplicate rows, in any attached database. One
-    that lacks an index which the rules need is copied to `temp` for the length of the run.
+    An input that cannot be read in place is copied to `temp` for the length of the run.
     SQLite rolls back an open transaction if the run is interrupted.
     """
-    derived = {name for stratum in plan.strata for name in stratum.relations}
+    derived = {name for stratum in script.strata for name in stratum.relations}
     created: list[str] = []
-    sizes = dict.fromkeys(plan.tables, 0)
+    sizes = dict.fromkeys(script.tables, 0)
 
     def create(table: Table) -> None:
         connection.execute(table.create_table("temp"))
@@ -41,26 +35,28 @@ def evaluate_stored(
         for sql in table.create_indexes("temp"):
             connection.execute(sql)
 
-    def index_finished(stratum: Stratum) -> None:
+    def index_finished(stratum: Statements) -> None:
         # Sorting once is quicker than keeping a large index in order, row by row.
         if not stratum.repeated:
-            index(plan.tables[stratum.relations[0]])
+            index(script.tables[stratum.relations[0]])
 
     def drop(names: list[str]) -> None:
         for name in names:
-            connection.execute(f"DROP TABLE IF EXISTS temp.{quote(plan.tables[name].name)}")
+            connection.execute(f"DROP TABLE IF EXISTS temp.{quote(script.tables[name].name)}")
 
-    register_functions(connection, plan.functions, Ordinals())
+    register_functions(connection, script.functions, Ordinals())
+    connection.execute("PRAGMA automatic_index = OFF")
     connection.execute(f"PRAGMA temp.cache_size = -{_CACHE_KIB}")
     try:
-        with _transaction(connection):
-            for name, table in plan.tables.items():
-                if name not in plan.inputs:
+        with one_state(connection):
+            for name, table in script.tables.items():
+                if name not in inputs:
                     create(table)
                 else:
-                    schema = _schema_of(connection, table)
+                    schema = schema_of(connection, table)
                     rows = f"SELECT {table.column_list} FROM {quote(schema)}.{quote(table.name)}"
-                    if name in derived or not _is_indexed(connection, schema, table):
+                    searches = script.searches[name]
+                    if name in derived or not _serves_in_place(connection, schema, table, searches):
                         create(table)
                         order = ", ".join(str(column + 1) for column in table.indexes[0])
                         copy = f"INSERT OR IGNORE INTO temp.{quote(table.name)} {rows}"
@@ -70,37 +66,23 @@ def evaluate_stored(
                         continue
                 if table.numbered or name not in derived:
                     index(table)
-            Runner(connection, "temp", sizes, limits, progress, profile).run(plan, index_finished)
-            drop([name for name in created if name in plan.inputs and name not in derived])
-        yield {name: sizes[name] for name in sizes if name in derived or name not in plan.inputs}
+            Runner(connection, "temp", sizes, watch).run(script, index_finished)
+            drop([name for name in created if name in inputs and name not in derived])
+        yield
     finally:
         drop(created)
 
 
-@contextmanager
-def _transaction(connection: sqlite3.Connection) -> Iterator[None]:
-    """Rules see one state of the database. A transaction of the caller's is left open."""
-    if connection.in_transaction:
-        yield
-        return
-    connection.execute("BEGIN")
-    with connection:
-        yield
-
-
-def _schema_of(connection: sqlite3.Connection, table: Table) -> str:
-    for _, schema, _ in connection.execute("PRAGMA database_list").fetchall():
-        found = connection.execute("SELECT name FROM pragma_table_info(?, ?)", (table.name, schema))
-        if columns := {name.lower() for (name,) in found}:
-            for column in table.columns:
-                if column.lower() not in columns:
-                    raise FactError(f"the table `{table.name}` has no column `{column}`")
-            return str(schema)
-    raise FactError(f"the database has no table `{table.name}`")
-
-
-def _is_indexed(connection: sqlite3.Connection, schema: str, table: Table) -> bool:
-    """Whether the table's own indexes serve every search. A unique key serves any wider one."""
+def _serves_in_place(
+    connection: sqlite3.Connection, schema: str, table: Table, searches: Iterable[Search]
+) -> bool:
+    """Whether it is a set of typed rows, and its own indexes serve every search."""
+    described = (
+        'SELECT lower(name), upper(type) FROM pragma_table_info(?, ?) WHERE pk AND "notnull"'
+    )
+    declared = zip(map(str.lower, table.columns), table.types, strict=True)
+    if set(connection.execute(described, (table.name, schema))) != set(declared):
+        return False
     positions = {column.lower(): position for position, column in enumerate(table.columns)}
 
     def order(sql: str, name: str) -> tuple[int, ...]:
@@ -114,6 +96,5 @@ def _is_indexed(connection: sqlite3.Connection, schema: str, table: Table) -> bo
         for (name,) in connection.execute(listed, (table.name, schema)).fetchall()
     ]
     return all(
-        (key and search.keys >= set(key)) or any(map(search.is_served_by, indexes))
-        for search in table.searches
+        search.keys >= set(key) or any(map(search.is_served_by, indexes)) for search in searches
     )
