@@ -7,14 +7,14 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..datalog.engines.sqlite.runner import Limits
+from ..datalog.engines.watch import Limits
 from ..ir_export.facts import BadInput
 from .batches.limits import Resources
 from .batches.pool import Pool
 from .database.connection import open_for_writing
 from .database.locations import Locations
 from .database.store import Store
-from .derive import check_engine, warm_up
+from .derive import check_engine
 from .errors import failure_line
 from .inputs import Input, StrPath, find_inputs, no_inputs
 from .observer import Observer
@@ -47,7 +47,7 @@ def analyze(
     db: StrPath,
     *,
     rules: Iterable[StrPath] = (),
-    engine: str = "sqlite",
+    engine: str | None = None,
     flags: Flags | None = None,
     resources: Resources | None = None,
     limits: Limits = DEFAULT_LIMITS,
@@ -70,8 +70,6 @@ def analyze(
     summary = Summary()
     with ExitStack() as stack:
         pool = stack.enter_context(closing(Pool(resources, sum(map(weight, files)), observer)))
-        if not os.path.exists(db):
-            pool.start_early(warm_up())
         connection = stack.enter_context(open_for_writing(db, observer, create=True))
         tables = RuleTables(connection, Path(db), Settings(observer, engine, limits))
         for one in own_rules:

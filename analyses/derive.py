@@ -1,22 +1,46 @@
-"""A worker's share of `analyze`: export a batch of modules, and run the shipped rules on it."""
+"""The one way from modules to what the shipped rules derive of each."""
 
-import sqlite3
+from __future__ import annotations
+
+import threading
 from collections import defaultdict
-from collections.abc import Callable
-from contextlib import closing
-from functools import cache, partial
-from importlib import import_module
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from .. import datalog
-from ..datalog.engines.sqlite.evaluator import Evaluator, insert_rows
-from ..datalog.engines.sqlite.script import Plan, quote
-from ..ir_export.facts import BadInput, Facts
+from ..ir_export.facts import BadInput, Export, Facts, module_of
 from . import library
-from .database.schema import table_of
 from .errors import check_sqlite
 from .front_end import Code, export
 from .observer import Observer
+
+if TYPE_CHECKING:
+    from ..datalog import Evaluator, Limits, Profile
+
+#: An engine that gains from batches takes so many modules in one run, times its scale.
+_MOST_TOGETHER = 256
+
+
+class Wanted(NamedTuple):
+    """What is to be derived. It is small, so it travels to workers in place of an evaluator."""
+
+    relations: tuple[str, ...]
+    engine: str | None = None
+    #: Relations whose rows come with the facts, though the rules could derive them.
+    given: tuple[str, ...] | None = None
+    rules: Path = library.RULES
+
+    def evaluator(self) -> Evaluator:
+        """The first call compiles the rules, unless the cache on disk has them."""
+        return _evaluator(self, threading.get_ident())
+
+
+@lru_cache(maxsize=32)
+def _evaluator(wanted: Wanted, _thread: int) -> Evaluator:
+    return datalog.cached_evaluator([wanted.rules], wanted.relations, wanted.given, wanted.engine)
 
 
 class Job(NamedTuple):
@@ -24,98 +48,55 @@ class Job(NamedTuple):
     code: Code
 
 
-class Derived(NamedTuple):
-    error: str | None = None
-    stage: str | None = None
-    instructions: int | None = None
-    unknown: dict[str, int] | None = None
-    #: A serialised database with the rows of the whole batch. Its modules share the one object.
-    rows: bytes | None = None
-
-
-def check_engine(engine: str, observer: Observer) -> None:
+def check_engine(engine: str | None, observer: Observer) -> None:
     """Fail now, and once, if the engine is unknown or not installed."""
     check_sqlite()
-    if engine != "sqlite":
-        datalog.derive(datalog.load_program([]), [], {}, engine)
-    if engine == "pydatalog":
-        observer.message("the pydatalog engine is slow, and meant for small modules")
+    if caution := datalog.engine_named(engine).caution:
+        observer.message(caution)
 
 
-def batch_scale(engine: str) -> int:
-    """Soufflé takes seconds to start. At this size, that is about a quarter of a batch's time."""
-    return 8 if engine == "souffle" else 1
+def derive(
+    wanted: Wanted,
+    modules: Iterable[tuple[int, Facts]],
+    *,
+    limits: Limits | None = None,
+    profile: Profile | None = None,
+) -> Iterator[Facts]:
+    """For each module, given as its id and its facts: its rows of each wanted relation, sorted."""
+    evaluator, rest = wanted.evaluator(), iter(modules)
+    size = _MOST_TOGETHER * evaluator.batch_scale if evaluator.gains_from_batches else 1
+    while batch := dict(islice(rest, size)):
+        evaluator.run(_joined(evaluator.inputs, [*batch.values()]), limits=limits, profile=profile)
+        yield from _by_module({name: evaluator.rows(name) for name in wanted.relations}, [*batch])
 
 
-def warm_up() -> Callable[[], None]:
-    """What readies a worker for a new database. The rules are compiled here, if they have to be."""
-    stored = tuple(sorted(library.stored_relations()))
-    library_plan(stored)
-    return partial(_get_ready, stored)
-
-
-def _get_ready(stored: tuple[str, ...]) -> None:
-    import_module("..ir_export.spirv", __package__)
-    _evaluator(stored)
-
-
-@cache
-def library_plan(stored: tuple[str, ...]) -> Plan:
-    return datalog.cached_plan([library.RULES], stored)
-
-
-def derive_batch(stored: tuple[str, ...], engine: str, jobs: list[Job]) -> list[Derived]:
-    facts: Facts = defaultdict(list)
-    results = []
+def derive_jobs(wanted: Wanted, jobs: Sequence[Job]) -> list[Export | BadInput]:
+    """Export each module, and add the wanted rows to its facts."""
+    results: list[Export | BadInput] = []
     for job in jobs:
         try:
-            exported = export(job.code, job.id)
+            results.append(export(job.code, job.id))
         except BadInput as error:
-            results.append(Derived(str(error)))
-            continue
-        for name, rows in exported.facts.items():
-            facts[name] += rows
-        results.append(Derived(None, exported.stage, exported.instructions, exported.unknown))
-    image = None
-    if facts:
-        image = _in_sqlite(stored, facts) if engine == "sqlite" else _in(engine, stored, facts)
-    return [result._replace(rows=image) for result in results]
+            results.append(error)
+    pairs = zip(jobs, results, strict=True)
+    modules = [(job.id, result.facts) for job, result in pairs if isinstance(result, Export)]
+    for (_, facts), rows in zip(modules, derive(wanted, modules), strict=True):
+        facts.update(rows)
+    return results
 
 
-@cache
-def _evaluator(stored: tuple[str, ...]) -> Evaluator:
-    """Made once: a change of schema would have SQLite prepare every rule again."""
-    evaluator = Evaluator(library_plan(stored))
-    evaluator.connection.execute("ATTACH ':memory:' AS result")
-    evaluator.connection.execute("PRAGMA result.auto_vacuum = FULL")  # So that its image shrinks.
-    for name in stored:
-        relation = evaluator.plan.tables[name].relation
-        evaluator.connection.execute(table_of(relation).create_table("result"))
-    return evaluator
+def _joined(names: Iterable[str], modules: list[Facts]) -> Facts:
+    if len(modules) == 1:
+        return modules[0]
+    return {name: [row for facts in modules for row in facts.get(name, ())] for name in names}
 
 
-def _in_sqlite(stored: tuple[str, ...], facts: Facts) -> bytes:
-    evaluator = _evaluator(stored)
-    evaluator.run(facts)
-    facts.clear()
-    connection = evaluator.connection
-    with connection:
-        connection.execute("BEGIN")
-        for name in stored:
-            source = quote(evaluator.plan.tables[name].name)
-            connection.execute(f"DELETE FROM result.{quote(name)}")
-            connection.execute(f"INSERT INTO result.{quote(name)} SELECT * FROM main.{source}")
-    return connection.serialize(name="result")
-
-
-def _in(engine: str, stored: tuple[str, ...], facts: Facts) -> bytes:
-    relations = library.program().relations
-    wanted = [name for name in stored if not relations[name].is_input]
-    facts = facts | datalog.derive(library.program(), wanted, facts, engine)
-    with closing(sqlite3.connect(":memory:")) as connection:
-        for name in stored:
-            table = table_of(relations[name])
-            connection.execute(table.create_table("main"))
-            insert_rows(connection, table, facts.get(name, ()))
-        connection.commit()
-        return connection.serialize()
+def _by_module(rows: Facts, modules: list[int]) -> list[Facts]:
+    """Every relation's first column is an id."""
+    if len(modules) == 1:
+        return [rows]
+    shares: dict[int, Facts] = defaultdict(lambda: {name: [] for name in rows})
+    for name, found in rows.items():
+        for module, share in groupby(found, lambda row: module_of(row[0])):
+            shares[module][name] = list(share)
+    return [shares[module] for module in modules]

@@ -4,9 +4,9 @@ from contextlib import closing
 from pathlib import Path
 
 from .. import datalog
-from ..datalog.engines.sqlite.script import quote
 from ..datalog.errors import Location
 from ..datalog.schema import Column, Relation
+from ..datalog.tables import quote
 from . import library
 from .errors import RunFailed, ShaderfactsError
 from .inputs import StrPath

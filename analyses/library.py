@@ -24,6 +24,7 @@ _DECIDING = (
     "ir_export/**/*.lark",
     "datalog/**/*.py",
     "analyses/derive.py",
+    "analyses/database/batch.py",
     "analyses/front_end.py",
     "analyses/database/schema.py",
     "analyses/views/*.sql",

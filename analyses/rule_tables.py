@@ -6,8 +6,8 @@ import sqlite3
 from contextlib import suppress
 from pathlib import Path
 
-from ..datalog.engines.sqlite.script import quote
 from ..datalog.errors import DatalogError, RuleError
+from ..datalog.tables import quote
 from . import library
 from .database import freshness, schema
 from .errors import ShaderfactsError

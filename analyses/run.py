@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TextIO
 
 from .. import datalog
-from ..datalog.engines.sqlite.runner import Limits, Profile
+from ..datalog.engines.watch import Limits, Profile
 from ..datalog.errors import RuleError
 from ..datalog.schema import Directive
 from . import library
@@ -22,7 +22,7 @@ def run_rules(
     rules: StrPath,
     db: StrPath,
     *,
-    engine: str = "sqlite",
+    engine: str | None = None,
     limits: Limits = DEFAULT_LIMITS,
     profile: Profile | None = None,
     observer: Observer | None = None,
@@ -44,7 +44,7 @@ def run_on_files(
     rules: Path,
     fact_dir: Path,
     out_dir: Path,
-    engine: str,
+    engine: str | None,
     limits: Limits,
     profile: Profile | None,
     observer: Observer,

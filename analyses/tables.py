@@ -7,10 +7,9 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from .. import datalog
-from ..datalog.engines.sqlite.evaluator import read_rows
-from ..datalog.engines.sqlite.script import quote
 from ..datalog.errors import Location, unknown
 from ..datalog.schema import Column, Relation, Row
+from ..datalog.tables import quote, read_rows
 from . import library
 from .database import freshness, schema
 from .errors import ShaderfactsError

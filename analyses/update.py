@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from .. import datalog
 from ..ir_export.facts import BadInput, module_id
 from .batches.limits import Resources, Stopped
 from .batches.pool import Item, Pool
 from .compilers import compiler_versions
+from .database.batch import Derived, derive_batch, stored_results
 from .database.store import Member, Store, checked_id
-from .derive import Derived, Job, batch_scale, derive_batch, library_plan
+from .derive import Job
 from .errors import failure_line
 from .front_end import Code, Compiled, compile_inputs
 from .inputs import Input
@@ -38,15 +40,15 @@ class Update:
     """
 
     def __init__(
-        self, store: Store, pool: Pool, engine: str, resources: Resources, observer: Observer
+        self, store: Store, pool: Pool, engine: str | None, resources: Resources, observer: Observer
     ) -> None:
         self._store = store
         self._pool = pool
-        self._engine = engine
+        self._engine = engine = engine or datalog.default_engine()
         self._observer = observer
         self._at_limit = f"{engine}, {resources.seconds:g} s, {resources.mebibytes} MiB"
         self._recipes = (engine, self._at_limit)
-        self._stored = tuple(store.tables)
+        self._wanted = stored_results(engine)
         if renumbered := renumber_changed(store, pool):
             observer.message(
                 f"this release numbers the insides of {renumbered:,} stored modules differently,"
@@ -104,7 +106,7 @@ class Update:
     def _item(self, step: _Step) -> Item[_Step, Job]:
         if not step.job:
             return Item(step, None, 0)
-        library_plan(self._stored)  # If it has to be compiled, then once, and under no limit.
+        self._wanted.evaluator()  # If it has to be compiled, then once, and under no limit.
         return Item(step, step.job, len(step.job.code.data))
 
     def _number(self, code: Code) -> tuple[int, bool]:
@@ -120,8 +122,8 @@ class Update:
         return id_, True
 
     def _run(self, items: Iterable[Item[_Step, Job]]) -> Iterator[list[_Outcome]]:
-        task = partial(derive_batch, self._stored, self._engine)
-        for batch in self._pool.map(task, items, batch_scale(self._engine)):
+        task = partial(derive_batch, self._wanted)
+        for batch in self._pool.map(task, items, datalog.engine_named(self._engine).batch_scale):
             changes = [(step, result) for step, result in batch if step.job or step.members]
             for rows, outcomes in _by_rows(changes) if changes else ():
                 with self._store.adding(rows):

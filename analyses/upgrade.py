@@ -67,5 +67,5 @@ def opened_whole(db: StrPath, observer: Observer) -> Iterator[sqlite3.Connection
         resources, store = Resources(), Store(connection)
         store.sweep()
         with closing(Pool(resources, store.waiting_bytes(), observer)) as pool:
-            Update(store, pool, "sqlite", resources, observer).left_by_earlier_release()
+            Update(store, pool, None, resources, observer).left_by_earlier_release()
         yield connection

@@ -4,24 +4,25 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from .. import datalog
-from ..datalog.engines.sqlite.evaluator import insert_rows, read_rows
-from ..datalog.engines.sqlite.runner import Limits, Profile
-from ..datalog.engines.sqlite.script import Plan, quote
+from ..datalog.engines.watch import Limits, Profile
 from ..datalog.errors import RuleError, unsupported
+from ..datalog.tables import insert_rows, one_state
 from . import library
 from .batches.limits import MOST_ROUNDS, MOST_ROWS
 from .database import schema
+from .database.module_rows import module_rows
+from .derive import Wanted, derive
 from .errors import ShaderfactsError
 from .observer import Observer
 from .rule_files import RuleSources, by_absolute_path
 
 if TYPE_CHECKING:
-    from ..datalog import Program
+    from ..datalog import Plan, Program
 
 DEFAULT_LIMITS = Limits(MOST_ROUNDS, MOST_ROWS)
 _LIBRARY = "<library>"
@@ -37,7 +38,7 @@ class Settings(NamedTuple):
     """How a user's rules are run."""
 
     observer: Observer
-    engine: str = "sqlite"
+    engine: str | None = None
     limits: Limits = DEFAULT_LIMITS
     profile: Profile | None = None
 
@@ -59,7 +60,7 @@ def load_rules(path: Path, derivable: Iterable[str] = ()) -> UserRules:
     if not program.outputs and not derived:
         raise RuleError(f"{path}: no relation has an `.output`, so there is nothing to store")
     given = [*public, *(name for name, r in program.relations.items() if r.is_input)]
-    plan = datalog.cached_plan([path], [*program.outputs, *derived], given, texts=texts)
+    plan = datalog.compile_plan(program, sorted({*program.outputs, *derived}), given)
     own = {name: text for name, text in program.sources.items() if name != _LIBRARY}
     return UserRules(program, plan, by_absolute_path(own))
 
@@ -101,27 +102,14 @@ def evaluated(
     rules: UserRules, connection: sqlite3.Connection, settings: Settings
 ) -> Iterator[None]:
     """Inside the `with`, each output is a table in `temp`."""
-    plan = rules.plan
-    with on_demand(connection, plan.inputs, settings):
-        if settings.engine == "sqlite":
-            with _evaluate(plan, connection, settings):
-                yield
-            return
-        facts = {name: read_rows(connection, plan.tables[name]) for name in plan.inputs}
-        results = datalog.derive(
-            rules.program,
-            plan.wanted,
-            facts,
-            settings.engine,
-            given=plan.inputs,
-            limits=settings.limits,
-        )
-    with ExitStack() as stack:
-        for name, rows in results.items():
-            table = plan.tables[name]
-            connection.execute(table.create_table("temp"))
-            stack.callback(connection.execute, f"DROP TABLE temp.{quote(table.name)}")
-            insert_rows(connection, table, rows)
+    observer, engine, limits, profile = settings
+    evaluator = datalog.prepare(rules.plan, engine)
+    with (
+        on_demand(connection, evaluator.inputs, settings),
+        evaluator.on_database(
+            connection, limits=limits, progress=observer.deriving, profile=profile
+        ),
+    ):
         yield
 
 
@@ -140,29 +128,19 @@ def on_demand(
             raise ShaderfactsError(
                 f"your table `{name}` hides the relation of that name; rename it"
             )
-    plan = datalog.cached_plan([library.RULES], wanted, stored)
-    # A database of their own keeps them apart from the private tables of both sets of rules.
+    question = Wanted(tuple(wanted), given=tuple(stored))
+    inputs = [schema.table_of(stored[name]) for name in question.evaluator().inputs]
+    # A database of their own keeps them apart from the private tables of the user's rules.
     connection.execute("ATTACH '' AS on_demand")
     try:
-        with _evaluate(plan, connection, settings):
+        with one_state(connection):
             for name in wanted:
                 connection.execute(schema.table_of(public[name]).create_table("on_demand"))
-                source = quote(plan.tables[name].name)
-                connection.execute(f"INSERT INTO on_demand.{quote(name)} SELECT * FROM {source}")
+            ids = connection.execute("SELECT module FROM main.ir_module").fetchall()
+            modules = ((id_, module_rows(connection, inputs, id_)) for (id_,) in ids)
+            for rows in derive(question, modules, limits=settings.limits, profile=settings.profile):
+                for name in wanted:
+                    insert_rows(connection, schema.table_of(public[name]), rows[name])
         yield
     finally:
         connection.execute("DETACH on_demand")
-
-
-@contextmanager
-def _evaluate(plan: Plan, connection: sqlite3.Connection, settings: Settings) -> Iterator[None]:
-    connection.execute("PRAGMA automatic_index = OFF")
-    connection.execute("PRAGMA temp.cache_size = -131072")  # KiB. Beyond it, rows go to disk.
-    with datalog.evaluate_stored(
-        plan,
-        connection,
-        limits=settings.limits,
-        progress=settings.observer.deriving,
-        profile=settings.profile,
-    ):
-        yield

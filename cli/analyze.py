@@ -24,7 +24,7 @@ def analyze(
         str, typer.Option("--db", metavar="FILE", help="The database to make or add to.")
     ] = "shaders.db",
     rules: options.Rules = None,
-    engine: options.Engine = "sqlite",
+    engine: options.Engine = None,
     prune: Annotated[
         bool, typer.Option("--prune", help="Drop the modules of files that are known to be gone.")
     ] = False,

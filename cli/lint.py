@@ -36,6 +36,7 @@ def lint(
     list_checks: Annotated[
         bool, typer.Option("--list-checks", help="Describe the checks, and stop.")
     ] = False,
+    engine: options.Engine = None,
     include_dirs: options.IncludeDirs = None,
     defines: options.Defines = None,
     target_env: options.TargetEnv = None,
@@ -59,6 +60,7 @@ def lint(
             rules=rules or (),
             select=select or (),
             ignore=ignore or (),
+            engine=engine,
             flags=Flags(tuple(include_dirs or ()), tuple(defines or ()), target_env),
             resources=Resources(jobs, scheduler, time_limit, memory_limit),
             observer=observer,

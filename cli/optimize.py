@@ -69,6 +69,7 @@ def optimize(
             "--unroll-factor", metavar="N", min=1, help="Copies of a loop that is partly unrolled."
         ),
     ] = None,
+    engine: options.Engine = None,
     include_dirs: options.IncludeDirs = None,
     defines: options.Defines = None,
     target_env: options.TargetEnv = None,
@@ -88,6 +89,7 @@ def optimize(
         "validate": validate,
         "unroll_budget": unroll_budget,
         "unroll_factor": unroll_factor,
+        "engine": engine,
         "rules": tuple(rules or ()),
     }
     with shown() as observer:

@@ -18,7 +18,10 @@ Database = Annotated[str, Argument(metavar="DB", help="A database that `analyze`
 Rules = Annotated[
     list[Path] | None, Option("--rules", metavar="FILE", help="Rules of your own. May be repeated.")
 ]
-Engine = Annotated[str, Option("--engine", metavar="NAME", help="sqlite, souffle or pydatalog.")]
+Engine = Annotated[
+    str | None,
+    Option("--engine", metavar="NAME", help="sqlite (the default), souffle or pydatalog."),
+]
 
 IncludeDirs = Annotated[
     list[str] | None, Option("-I", metavar="DIR", help="Where GLSL's #include looks.")

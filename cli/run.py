@@ -28,7 +28,7 @@ def run(
     out_dir: Annotated[
         Path | None, typer.Option("-D", metavar="DIR", help="Without --db: for the .csv files.")
     ] = None,
-    engine: options.Engine = "sqlite",
+    engine: options.Engine = None,
     profile: Annotated[
         bool, typer.Option("--profile", help="Show the time and rows of each rule.")
     ] = False,
@@ -44,14 +44,14 @@ def run(
 ) -> None:
     """Run rules on a database, or on .facts files as Soufflé does."""
     from ..analyses.run import forget_rules, run_on_files, run_rules
-    from ..datalog import Limits, Profile
+    from ..datalog import Limits, Profile, engine_named
 
     if db is not None and (fact_dir or out_dir):
         raise ShaderfactsError("use either --db, or -F and -D")
     if forget and db is None:
         raise ShaderfactsError("--forget needs --db")
-    if profile and engine != "sqlite":
-        raise ShaderfactsError("--profile needs the sqlite engine")
+    if profile and not engine_named(engine).is_traceable:
+        raise ShaderfactsError(f"the {engine} engine has no --profile; leave out --engine")
     limits, costs = Limits(max_rounds, max_rows, time_limit), Profile() if profile else None
     lines = []
     with shown() as observer:

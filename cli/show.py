@@ -18,6 +18,7 @@ def show(
     out: Annotated[
         Path, typer.Option("-o", "--output", metavar="PAGE.html", help="Where to write.")
     ],
+    engine: options.Engine = None,
     include_dirs: options.IncludeDirs = None,
     defines: options.Defines = None,
     target_env: options.TargetEnv = None,
@@ -30,5 +31,7 @@ def show(
 
     flags = Flags(tuple(include_dirs or ()), tuple(defines or ()), target_env)
     with shown() as observer:
-        write_page(shader, out, flags, Resources(1, None, time_limit, memory_limit), observer)
+        write_page(
+            shader, out, engine, flags, Resources(1, None, time_limit, memory_limit), observer
+        )
     typer.echo(one_line(f"{out}: written"), err=True)

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -120,9 +121,9 @@ def insert_values(
     return added
 
 
-def read_rows(connection: sqlite3.Connection, table: Table, order: str = "") -> list[Row]:
+def read_rows(connection: sqlite3.Connection, table: Table, clause: str = "") -> list[Row]:
     """A relation's rows, with unsigned numbers and NaN as Python has them."""
-    query = f"SELECT {table.column_list} FROM {quote(table.name)} {order}"
+    query = f"SELECT {table.column_list} FROM {quote(table.name)} {clause}"
     rows = connection.execute(query).fetchall()
     if not table.relation.columns:
         return [()] if rows else []
@@ -159,3 +160,14 @@ def stream_rows(connection: sqlite3.Connection, table: Table) -> Iterable[Row]:
     cursor = connection.execute(f"SELECT {', '.join(values)} FROM {source} WHERE {present}")
     pieces = iter(lambda: convert_rows(relation, cursor.fetchmany(4096), DECODE), [])
     return chain.from_iterable(pieces)
+
+
+@contextmanager
+def one_state(connection: sqlite3.Connection) -> Iterator[None]:
+    """Rules see one state of the database. A transaction of the caller's is left open."""
+    if connection.in_transaction:
+        yield
+        return
+    connection.execute("BEGIN")
+    with connection:
+        yield

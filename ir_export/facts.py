@@ -28,6 +28,14 @@ def module_id(number: int) -> int:
     return number << MODULE_SHIFT
 
 
+def module_of(id_: int) -> int:
+    return id_ >> MODULE_SHIFT << MODULE_SHIFT
+
+
+def last_id(module: int) -> int:
+    return module + (1 << MODULE_SHIFT) - 1
+
+
 @dataclass
 class Export:
     """One module as facts."""

@@ -1,14 +1,12 @@
-"""Runs the rules that some passes read, on many modules at once."""
+"""Runs the rules that some passes read."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from .. import datalog
+from ..analyses.derive import Wanted, derive
 from ..analyses.errors import ShaderfactsError
-from ..datalog.engines.sqlite.evaluator import Evaluator
-from ..ir_export.facts import MODULE_SHIFT, Facts
+from ..datalog.errors import RuleError
+from ..ir_export.facts import Facts
 from ..ir_export.spirv.export_source import export_source
 from .editor import Editor
 
@@ -16,33 +14,26 @@ RULES = Path(__file__).parent.parent / "rules" / "rewriting" / "all.dl"
 _SOURCE_FACTS = frozenset({"listing", "name", "source_file", "source_line"})
 
 
-@lru_cache(maxsize=32)
-def evaluator_of(reads: frozenset[str]) -> Evaluator:
+def rows_wanted(relations: Iterable[str], engine: str | None) -> Wanted:
+    wanted = Wanted(tuple(sorted(set(relations))), engine, None, RULES)
     try:
-        return Evaluator(datalog.cached_plan([RULES], reads))
-    except datalog.DatalogError as error:
+        wanted.evaluator()
+    except RuleError as error:
         raise ShaderfactsError(f"a pass cannot have its rows: {error}") from None
+    return wanted
 
 
-def derive(reads: frozenset[str], modules: Sequence[Editor]) -> list[Facts]:
+def derive_rounds(wanted: Wanted, modules: Iterable[Editor]) -> Iterator[Facts]:
     """The rows of each module, which has just started a round."""
-    evaluator = evaluator_of(reads)
-    facts: Facts = defaultdict(list)
-    results: dict[int, Facts] = {}
-    for module in modules:
+    needs_source = not _SOURCE_FACTS.isdisjoint(wanted.evaluator().inputs)
+
+    def facts_of(module: Editor) -> tuple[int, Facts]:
         context = module.round.context
-        if not _SOURCE_FACTS.isdisjoint(evaluator.plan.inputs):
+        if needs_source:
             export_source(context, None)
-        for name in evaluator.plan.inputs:
-            facts[name] += context.facts.get(name, ())
-        facts["rewriting"] += [
-            (context.ids[function.head.result],) for function in module.round.due
-        ]
+        due = [(context.ids[function.head.result],) for function in module.round.due]
+        facts = {**context.facts, "rewriting": due}
         context.facts.clear()
-        results[context.base >> MODULE_SHIFT] = {name: [] for name in reads}
-    evaluator.run(facts)
-    for name in reads:
-        # Sorted, so that what comes out does not depend on the engine or the batch.
-        for row in sorted(evaluator.rows(name)):
-            results[row[0] >> MODULE_SHIFT][name].append(row)
-    return list(results.values())
+        return context.base, facts
+
+    return derive(wanted, map(facts_of, modules))

@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 
 from ..analyses.batches.limits import Resources, Stopped
 from ..analyses.batches.pool import Item, Pool
+from ..analyses.derive import check_engine
 from ..analyses.errors import RunFailed, check_sqlite, failure_line
 from ..analyses.front_end import Code, Compiled, compile_inputs, in_source
 from ..analyses.inputs import GLSL_STAGES, Input, StrPath
@@ -45,6 +46,7 @@ def optimize(
     *,
     target: Literal["scalar", "vec4"] = "scalar",
     rules: Sequence[StrPath] = (),
+    engine: str | None = None,
     validate: bool = False,
     unroll_budget: int = Options.unroll_budget,
     unroll_factor: int = Options.unroll_factor,
@@ -55,6 +57,7 @@ def optimize(
     options = Options(
         passes=chosen,
         target=target,
+        engine=engine,
         validate=validate,
         unroll_budget=unroll_budget,
         unroll_factor=unroll_factor,
@@ -85,6 +88,7 @@ def optimize_files(
     """
     flags, resources, observer = flags or Flags(), resources or Resources(), observer or Observer()
     flags.check()
+    check_engine(options.engine, observer)
     optimize_modules([], options)  # Wrong passes or rules stop us here, before any file is written.
     targets = Targets(arguments, out, in_place)
     paths = targets.paths

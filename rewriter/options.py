@@ -12,3 +12,4 @@ class Options:
     unroll_budget: int = 0
     unroll_factor: int = 2
     rules: tuple[Path, ...] = ()
+    engine: str | None = None

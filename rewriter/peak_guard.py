@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..ir_export.spirv.export import export_code
 from ..ir_export.spirv.module import Block, Function, Instruction
-from .derivation import derive
+from .derivation import derive_rounds, rows_wanted
 from .editor import Editor
 from .registry import Facts
 
@@ -29,7 +29,7 @@ class PeakGuard:
         module = self._module
         module.commit()
         module.start_round(export_code(module.code, module.round.context.base), list(self._blocks))
-        (facts,) = derive(frozenset({"peak_pressure"}), [module])
+        (facts,) = derive_rounds(rows_wanted(["peak_pressure"], module.options.engine), [module])
         peaks = _peaks(module, facts)
         kept = {f for f in self._blocks if accept(self._peaks[f], peaks[f])}
         for function in self._blocks.keys() - kept:

@@ -13,7 +13,7 @@ from ..ir_export.spirv.grammar import Op
 from ..ir_export.spirv.module import Function, Module
 from ..ir_export.spirv.reader import read_module
 from .debug_info import take_out_markers
-from .derivation import derive, evaluator_of
+from .derivation import derive_rounds, rows_wanted
 from .editor import Editor
 from .errors import Refused, Unsafe
 from .options import Options as Options
@@ -116,12 +116,9 @@ def optimize_modules(modules: Sequence[bytes], options: Options) -> list[Outcome
     steps = list(steps_of(options))
     jobs = [_Job(data, number, options) for number, data in enumerate(modules, 1)]
     for step in steps:
-        reads = frozenset(relation for one in step.passes for relation in one.reads)
+        wanted = rows_wanted((name for one in step.passes for name in one.reads), options.engine)
         due = [job for job in jobs if job.start_round(step)]
-        if not due:
-            evaluator_of(reads)  # A pass that reads what does not exist is refused even so.
-            continue
-        rows = derive(reads, [job.module for job in due])
+        rows = derive_rounds(wanted, [job.module for job in due])
         for job, facts in zip(due, rows, strict=True):
             with job.stopping_on_trouble():
                 job.run(step, facts)

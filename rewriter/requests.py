@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..analyses.errors import ShaderfactsError
 from ..analyses.user_rules import DEFAULT_LIMITS, load_rules
-from ..datalog.engines.sqlite.evaluator import Evaluator
+from ..datalog.engines import prepare
 from ..ir_export.facts import FIRST_LOCAL_ID, Row
 from ..ir_export.spirv.grammar import Op
 from ..ir_export.spirv.module import Instruction
@@ -22,18 +22,16 @@ _NEEDED = ("instruction", "operand", "phi_input", "block", "dominator_tree")
 _REPLACEABLE = ("pure", "may_trap", "derivative", "subgroup", "read", "call")
 
 
-def pass_of(path: Path) -> Pass:
+def pass_of(path: Path, engine: str | None) -> Pass:
     plan = load_rules(path, _REQUESTS).plan
     asked = [name for name in _REQUESTS if name in plan.wanted]
     if not asked:
         raise ShaderfactsError(f"{path}: no rule derives one of {', '.join(_REQUESTS)}")
-    evaluator = Evaluator(plan)
+    evaluator = prepare(plan, engine)
 
     def edit(module: Editor, facts: Facts) -> int:
         evaluator.run(facts, limits=DEFAULT_LIMITS)
-        requests = {
-            name: sorted(evaluator.rows(name)) if name in asked else [] for name in _REQUESTS
-        }
+        requests = {name: evaluator.rows(name) if name in asked else [] for name in _REQUESTS}
         return _Requests(module, facts, path).carry_out(requests) if any(requests.values()) else 0
 
     return Pass(path.name, (*plan.inputs, *_NEEDED), edit, "")

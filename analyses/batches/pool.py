@@ -42,7 +42,6 @@ class Pool:
 
     def __init__(self, resources: Resources, total_weight: int, observer: Observer) -> None:
         self._workers: _Workers
-        self._is_local = not resources.scheduler
         if resources.scheduler:
             from .cluster import Cluster
 
@@ -54,11 +53,6 @@ class Pool:
         width = self._workers.width
         share = total_weight // (width * _BATCHES_PER_WORKER) if width > 1 else _MOST_WEIGHT
         self._weight = max(_LEAST_WEIGHT, min(share, _MOST_WEIGHT))
-
-    def start_early(self, warm_up: Callable[[], None]) -> None:
-        """Local workers get ready while the caller does. A cluster's start with a batch."""
-        for _ in range(self._workers.width if self._is_local else 0):
-            self._workers.submit(pickle.dumps(warm_up))
 
     def map(
         self,

@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Iterable
 from contextlib import suppress
 
-from ...datalog.engines.sqlite.script import quote
+from ...datalog.tables import quote
 from . import schema
 
 _ROWS_AT_A_TIME = 10_000

@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Callable
 
-from ...datalog.engines.sqlite.script import quote
+from ...datalog.tables import quote
 
 _FORMAT_2 = """
 ALTER TABLE shaderfacts_rules ADD COLUMN inputs TEXT /* as JSON, digests of the tables it read */;

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from ...datalog.engines.sqlite.script import Table, quote
+from ...datalog.tables import Table, quote
 from .. import library
 from ..errors import ShaderfactsError
 from .migrations import MIGRATIONS
@@ -85,7 +85,7 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
 def table_of(relation: Relation) -> Table:
     """Keyed on all its columns in order, so that a module's rows are one range of the key."""
     columns = tuple(column.name for column in relation.columns) or ("holds",)
-    return Table(relation, relation.name, columns, indexes=(tuple(range(len(columns))),))
+    return Table(relation, relation.name, columns)
 
 
 def create(connection: sqlite3.Connection) -> None:

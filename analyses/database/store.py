@@ -7,15 +7,14 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from ...datalog.engines.sqlite.script import quote
-from ...ir_export.facts import MODULE_SHIFT, module_id
-from ..derive import Derived, Job
+from ...datalog.tables import quote
+from ...ir_export.facts import last_id, module_id, module_of
+from ..derive import Job
 from ..errors import ShaderfactsError
 from ..front_end import Code
 from ..inputs import Input, printable
 from . import schema
-
-_SPAN = (1 << MODULE_SHIFT) - 1
+from .batch import Derived
 
 
 class Member(NamedTuple):
@@ -40,7 +39,7 @@ class Store:
 
     def next_id(self) -> int:
         (highest,) = self._connection.execute("SELECT max(id) FROM shaderfacts_modules").fetchone()
-        return (max(highest or 0, self._retired_id()) & ~_SPAN) + module_id(1)
+        return module_of(max(highest or 0, self._retired_id())) + module_id(1)
 
     def _retired_id(self) -> int:
         """The highest id that a deleted module has had. None up to it is given out again."""
@@ -97,7 +96,7 @@ class Store:
     def former_ids(self, id_: int) -> dict[int, str]:
         """What the ids of a waiting module stood for."""
         found = "SELECT id, meaning FROM shaderfacts_former_ids WHERE id BETWEEN ? AND ?"
-        return dict(self._connection.execute(found, (id_, id_ + _SPAN)))
+        return dict(self._connection.execute(found, (id_, last_id(id_))))
 
     def renumber(self, waiting: list[int]) -> None:
         with schema.transaction(self._connection):
@@ -179,12 +178,12 @@ class Store:
         for table, columns in (self.tables | {"shaderfacts_former_ids": ["id"]}).items():
             self._connection.execute(
                 f"DELETE FROM main.{quote(table)} WHERE {quote(columns[0])} BETWEEN ? AND ?",
-                (id_, id_ + _SPAN),
+                (id_, last_id(id_)),
             )
 
 
 def checked_id(id_: int) -> int:
-    if id_ + _SPAN >= 1 << 63:
+    if last_id(id_) >= 1 << 63:
         raise ShaderfactsError("the database has used up its module numbers; start a new one")
     return id_
 
@@ -192,7 +191,7 @@ def checked_id(id_: int) -> int:
 def read_code(connection: sqlite3.Connection, id_: int) -> Code:
     """The stored module that any `id_` belongs to; `front_end.export` gives its facts again."""
     found = "SELECT dialect, data, path, text FROM shaderfacts_code WHERE id = ?"
-    return Code(*connection.execute(found, (id_ & ~_SPAN,)).fetchone())
+    return Code(*connection.execute(found, (module_of(id_),)).fetchone())
 
 
 def _ends_in(path: str, tail: str) -> bool:

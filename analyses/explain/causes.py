@@ -2,14 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import NamedTuple
 
-from ... import datalog
-from ...datalog.engines.sqlite.evaluator import Evaluator
 from ...datalog.schema import Row
-from .. import library
-from .stored import Stored, module_of
+from ...ir_export.facts import module_of
+from ..derive import Wanted, derive
+from .stored import Stored
 
 _ASKED = "why.asked"
 #: Of a longer list, so many are named and the rest counted.
@@ -40,11 +38,13 @@ class Causes:
         self.source = stored.source(module)
         self._file, self._line = file, line
         self._rows: dict[str, dict[int, list[Row]]] = {}
-        evaluator = _evaluator(tuple(wanted), tuple(stored.tables))
-        evaluator.run(stored.facts(evaluator.plan, module) | {_ASKED: [(id_,) for id_ in asked]})
+        # It starts from the stored results, and derives again only what is not stored.
+        question = Wanted(tuple(f"why.{name}" for name in wanted), given=(*stored.tables, _ASKED))
+        facts = stored.facts(question.evaluator(), module) | {_ASKED: [(id_,) for id_ in asked]}
+        (derived,) = derive(question, [(module, facts)])
         for name in wanted:
             self._rows[name] = defaultdict(list)
-            for subject, *rest in sorted(evaluator.rows(f"why.{name}")):
+            for subject, *rest in derived[f"why.{name}"]:
                 self._rows[name][subject].append(tuple(rest))
 
     def subjects(self, relation: str) -> list[int]:
@@ -71,13 +71,6 @@ class Causes:
     def the(self, id_: int) -> str:
         """Such as "the store to `x` at line 12"."""
         return f"the {self.source.noun(id_)}{self.at(id_)}"
-
-
-@cache
-def _evaluator(wanted: tuple[str, ...], tables: tuple[str, ...]) -> Evaluator:
-    """It starts from the stored results, and derives again only what is not stored."""
-    names = [f"why.{name}" for name in wanted]
-    return Evaluator(datalog.cached_plan([library.RULES], names, [*tables, _ASKED]))
 
 
 def listed(phrases: Sequence[str], conjunction: str) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from ...datalog.schema import Relation, Row, Value
 from ...datalog.syntax.printer import show_value
-from ...ir_export.facts import FIRST_LOCAL_ID, LOCAL_BITS
+from ...ir_export.facts import FIRST_LOCAL_ID, LOCAL_BITS, module_of
 from .. import library
-from .stored import Stored, module_of
+from .stored import Stored
 
 # A place whose indices are told apart has the id of its deref, plus this.
 _EXACT = 1 << LOCAL_BITS

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...datalog import Query, Relation, parse_query
-from ...datalog.engines.sqlite.script import quote
 from ...datalog.functors import DECODE, ENCODE, convert_rows
 from ...datalog.schema import Row
-from ...ir_export.facts import module_id
+from ...datalog.tables import quote
+from ...ir_export.facts import module_id, module_of
 from ..errors import ShaderfactsError
 from .rule_sets import RuleSet, RuleSets
 from .steps import Step, StepBuilder
-from .stored import Stored, module_of
+from .stored import Stored
 
 #: So many of the rows that match a query are proved.
 MOST_PROOFS = 3

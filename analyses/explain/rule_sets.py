@@ -2,19 +2,19 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from ... import datalog
-from ...datalog import Program, Prover
+from ...datalog import Evaluator, Program, Prover
 from ...datalog.check.program import select
 from ...datalog.check.strata import dependencies
-from ...datalog.engines.sqlite.script import Plan
 from ...datalog.errors import Location, unknown
 from ...datalog.schema import Row
 from .. import library
 from ..database import schema
+from ..derive import Wanted, derive
 from ..errors import ShaderfactsError
 from ..lint import FINDING
 from ..rule_files import RuleSources, unpacked
@@ -40,9 +40,10 @@ class RuleSet:
         for answered, prover in made:
             if relation in answered:
                 return prover
-        plan = self._plan(self._needed(relation, is_narrow))
-        prover = Prover(self.program, plan, self._facts(plan, module), limits=DEFAULT_LIMITS)
-        made.append(({relation, *plan.tables}, prover))
+        evaluator = self._evaluator(self._needed(relation, is_narrow))
+        facts = self._facts(evaluator, module)
+        prover = Prover(self.program, evaluator, facts, limits=DEFAULT_LIMITS)
+        made.append(({relation, *evaluator.tables}, prover))
         return prover
 
     def shown(self, location: Location) -> str:
@@ -77,11 +78,11 @@ class RuleSet:
             return [relation]
         return [relation] if relation in select(program, below, None).rules else below
 
-    def _plan(self, wanted: list[str]) -> Plan:
-        return datalog.cached_plan([library.RULES], wanted)
+    def _evaluator(self, wanted: list[str]) -> Evaluator:
+        return datalog.cached_evaluator([library.RULES], wanted)
 
-    def _facts(self, plan: Plan, module: int | None) -> dict[str, list[Row]]:
-        return self._stored.facts(plan, module)
+    def _facts(self, evaluator: Evaluator, module: int | None) -> dict[str, list[Row]]:
+        return self._stored.facts(evaluator, module)
 
 
 class UserRuleSet(RuleSet):
@@ -93,22 +94,21 @@ class UserRuleSet(RuleSet):
             return bool(self.program.rules[relation])
         return declared is not None and not declared.is_input
 
-    def _plan(self, wanted: list[str]) -> Plan:
+    def _evaluator(self, wanted: list[str]) -> Evaluator:
         given = [name for name in self.program.relations if not self.defines(name)]
-        return datalog.compile_plan(self.program, wanted, given)
+        return datalog.prepare(datalog.compile_plan(self.program, wanted, given))
 
-    def _facts(self, plan: Plan, module: int | None) -> dict[str, list[Row]]:
+    def _facts(self, evaluator: Evaluator, module: int | None) -> dict[str, list[Row]]:
         public, tables = library.public_relations(), self._stored.tables
-        unstored = [name for name in plan.inputs if name in public and name not in tables]
-        facts = self._stored.facts(plan, module)
-        for name in plan.inputs:
+        unstored = [name for name in evaluator.inputs if name in public and name not in tables]
+        facts = self._stored.facts(evaluator, module)
+        for name in evaluator.inputs:
             if name not in facts and name not in unstored:
                 raise ShaderfactsError(f"the rules read the table `{name}`, which is gone")
         if unstored:
-            below = datalog.cached_plan([library.RULES], unstored, tables)
-            with closing(datalog.Evaluator(below)) as evaluator:
-                evaluator.run(self._stored.facts(below, module))
-                facts |= {name: evaluator.rows(name) for name in unstored}
+            below = Wanted(tuple(unstored), given=tuple(tables))
+            (rows,) = derive(below, [(module or 0, self._stored.facts(below.evaluator(), module))])
+            facts |= rows
         return facts
 
 

@@ -9,9 +9,9 @@ from typing import Literal
 from ...datalog import Condition, Proof, Prover, Query, Relation, Rule
 from ...datalog.schema import Row, Value
 from ...datalog.syntax.tree import Variable, atoms, written_name
+from ...ir_export.facts import module_of
 from .labels import amounts
 from .rule_sets import RuleSet, RuleSets
-from .stored import module_of
 
 Kind = Literal["derived", "given", "negation", "constraint", "aggregate", "absent", "rule"]
 

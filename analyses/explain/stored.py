@@ -4,21 +4,16 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from ...datalog.engines.sqlite.script import Plan, quote
-from ...datalog.functors import DECODE, convert_rows
+from ...datalog.engines.evaluator import Evaluator
 from ...datalog.schema import Row
-from ...ir_export.facts import MODULE_SHIFT
+from ...datalog.tables import quote, stream_rows
+from ...ir_export.facts import last_id, module_of
 from ..database import schema
+from ..database.module_rows import module_rows
 from ..inputs import StrPath
 from ..observer import Observer
 from ..source_map import SourceMap
 from ..upgrade import open_current
-
-_SPAN = (1 << MODULE_SHIFT) - 1
-
-
-def module_of(id_: int) -> int:
-    return id_ & ~_SPAN
 
 
 class Stored:
@@ -39,21 +34,22 @@ class Stored:
         return [id_ for (id_,) in self.connection.execute(f"{found} LIMIT ?", (count,))]
 
     def rows(self, table: str, module: int | None, columns: str = "*") -> list[Row]:
-        """Of all modules for None. A user's table belongs to no module, and is read whole."""
+        """Of all modules for None."""
         select = f"SELECT {columns} FROM main.{quote(table)}"
-        if module is None or table not in self.tables:
+        if module is None:
             return self.connection.execute(select).fetchall()
         select += f" WHERE {quote(self.tables[table][0])} BETWEEN ? AND ?"
-        return self.connection.execute(select, (module, module + _SPAN)).fetchall()
+        return self.connection.execute(select, (module, last_id(module))).fetchall()
 
-    def facts(self, plan: Plan, module: int | None) -> dict[str, list[Row]]:
-        """Those of the plan's inputs that are tables."""
-        facts = {}
-        for name in plan.inputs:
-            if schema.is_taken(self.connection, name):
-                table = plan.tables[name]
-                rows = self.rows(name, module, table.column_list)
-                facts[name] = convert_rows(table.relation, rows, DECODE)
+    def facts(self, evaluator: Evaluator, module: int | None) -> dict[str, list[Row]]:
+        """Those of its inputs that are tables."""
+        facts: dict[str, list[Row]] = {}
+        for name in evaluator.inputs:
+            table = evaluator.tables[name]
+            if module and name in self.tables:
+                facts |= module_rows(self.connection, [table], module)
+            elif schema.is_taken(self.connection, name):
+                facts[name] = list(stream_rows(self.connection, table))
         return facts
 
     def source(self, id_: int) -> SourceMap:

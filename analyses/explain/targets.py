@@ -4,8 +4,9 @@ import os
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from ...ir_export.facts import module_of
 from ..errors import ShaderfactsError
-from .stored import Stored, module_of
+from .stored import Stored
 
 _MOST_LISTED = 5
 

@@ -2,16 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import closing
 from typing import NamedTuple
 
-from ... import datalog
-from ...datalog.engines.sqlite.evaluator import Evaluator
-from ...datalog.engines.sqlite.script import Plan
+from ...datalog.engines.evaluator import Evaluator
 from ...datalog.schema import Row
-from ...ir_export.facts import MODULE_SHIFT, BadInput, Facts, module_id
+from ...ir_export.facts import BadInput, Facts, module_id
 from .. import library
-from ..front_end import Code, export
+from ..derive import Job, Wanted, derive_jobs
+from ..front_end import Code
 from ..source_map import Place, SourceMap
 from ..user_rules import DEFAULT_LIMITS
 from . import FINDING
@@ -33,43 +31,29 @@ class Finding(NamedTuple):
     notes: tuple[Note, ...]
 
 
-def library_plan(own: Iterable[Plan]) -> Plan:
-    """It also derives what the user's checks read."""
-    read = [name for plan in own for name in plan.inputs]
-    return datalog.cached_plan([library.RULES], [FINDING, _NOTES, "implied_value", *read])
+def wanted_by(own: Iterable[Evaluator], engine: str | None) -> Wanted:
+    """The findings, and what the user's checks read."""
+    public = library.public_relations()
+    read = sorted({name for checks in own for name in checks.inputs if not public[name].is_input})
+    return Wanted((FINDING, _NOTES, "implied_value", *read), engine)
 
 
-def lint_batch(own: Sequence[Plan], codes: list[Code]) -> list[list[Finding] | BadInput]:
-    exported: list[Facts | BadInput] = []
-    facts: Facts = defaultdict(list)
-    for number, code in enumerate(codes, 1):
-        try:
-            exported.append(one := export(code, module_id(number)).facts)
-        except BadInput as error:
-            exported.append(error)
-            continue
-        for name, rows in one.items():
-            facts[name] += rows
-    plan = library_plan(own)
-    derived: dict[int, Facts] = defaultdict(lambda: defaultdict(list))
-    with closing(Evaluator(plan)) as evaluator:
-        evaluator.run(facts)
-        for name in set(plan.wanted) - set(plan.inputs):
-            for row in evaluator.rows(name):
-                derived[row[0] >> MODULE_SHIFT][name].append(row)
+def lint_batch(
+    wanted: Wanted, own: Sequence[Evaluator], codes: list[Code]
+) -> list[list[Finding] | BadInput]:
+    jobs = [Job(module_id(number), code) for number, code in enumerate(codes, 1)]
     return [
-        one if isinstance(one, BadInput) else _findings(own, {**one, **derived[number]})
-        for number, one in enumerate(exported, 1)
+        result if isinstance(result, BadInput) else _findings(own, result.facts)
+        for result in derive_jobs(wanted, jobs)
     ]
 
 
-def _findings(own: Sequence[Plan], facts: Facts) -> list[Finding]:
+def _findings(own: Sequence[Evaluator], facts: Facts) -> list[Finding]:
     rows: list[Row] = list(facts.get(FINDING, ()))
     # One module at a time, so that a check's result does not depend on its batch.
-    for plan in own:
-        with closing(Evaluator(plan)) as evaluator:
-            evaluator.run(facts, limits=DEFAULT_LIMITS)
-            rows += evaluator.rows(FINDING)
+    for checks in own:
+        checks.run(facts, limits=DEFAULT_LIMITS)
+        rows += checks.rows(FINDING)
     source = SourceMap(lambda relation: facts.get(relation, ()))
     notes: dict[tuple[int, str], list[Note]] = defaultdict(list)
     for at, check, other, message in sorted(facts.get(_NOTES, ())):

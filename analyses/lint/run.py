@@ -7,11 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from ... import datalog
 from ...datalog.errors import RuleError
 from ...ir_export.facts import BadInput
 from .. import library
 from ..batches.limits import Resources, Stopped
 from ..batches.pool import Item, Pool
+from ..derive import check_engine
 from ..errors import failure_line
 from ..front_end import Code, Compiled, compile_inputs
 from ..inputs import StrPath, find_inputs, no_inputs
@@ -19,7 +21,7 @@ from ..observer import Observer
 from ..sources import Flags, weight
 from ..user_rules import UserRules, load_rules
 from . import FINDING, checks
-from .findings import Finding, library_plan, lint_batch
+from .findings import Finding, lint_batch, wanted_by
 
 
 class Found(NamedTuple):
@@ -47,14 +49,16 @@ def lint(
     rules: Iterable[Path],
     select: Iterable[str],
     ignore: Iterable[str],
+    engine: str | None = None,
     flags: Flags,
     resources: Resources,
     observer: Observer,
 ) -> Linted:
     """With nothing in `select`, the default checks run. A bad input does not raise."""
     flags.check()
+    check_engine(engine, observer)
     own = list(map(_load, rules))
-    programs, plans = [one.program for one in own], [one.plan for one in own]
+    programs = [one.program for one in own]
     known = checks.describe_checks(library.program(), programs)
     selected, ignored = checks.parse_ids(select), checks.parse_ids(ignore)
     if not checks.computes_ids(programs):
@@ -68,12 +72,14 @@ def lint(
 
     if not (files := find_inputs(arguments)):
         raise no_inputs(arguments)
-    library_plan(plans)  # Compiled here, and not once in each worker.
+    evaluators = [datalog.prepare(one.plan, engine) for one in own]
+    wanted = wanted_by(evaluators, engine)
     linted = Linted({check: text for check, text in known.items() if is_chosen(check)})
     observer.start(len(files))
+    scale = wanted.evaluator().batch_scale  # This compiles it here, and not in each worker.
     with closing(Pool(resources, sum(map(weight, files)), observer)) as pool:
         items = (item for file in compile_inputs(files, flags, pool) for item in _items(file))
-        for batch in pool.map(partial(lint_batch, plans), items):
+        for batch in pool.map(partial(lint_batch, wanted, evaluators), items, scale):
             for tag, result in batch:
                 if isinstance(result, list):
                     linted.modules += 1

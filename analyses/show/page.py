@@ -13,7 +13,7 @@ from string import Template
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ...datalog.engines.sqlite.script import quote
+from ...datalog.tables import quote
 from .. import library
 from ..analyze import analyze
 from ..batches.limits import Resources
@@ -31,7 +31,12 @@ _SCRIPTS = ("common", "source", "ir", "graph", "pressure", "selection")
 
 
 def write_page(
-    shader: str, out: Path, flags: Flags, resources: Resources, observer: Observer
+    shader: str,
+    out: Path,
+    engine: str | None,
+    flags: Flags,
+    resources: Resources,
+    observer: Observer,
 ) -> None:
     """`shader` is a file, or `FILE#N` for one of the modules in a log."""
     file = shader if os.path.exists(shader) else re.sub(r"#\d+$", "", shader)
@@ -43,7 +48,7 @@ def write_page(
         raise ShaderfactsError(f"{out}: it is not HTML, so the page must not replace it")
     with TemporaryDirectory(prefix="shaderfacts-") as folder:
         path = Path(folder, "module.db")
-        analyze(file, path, flags=flags, resources=resources)
+        analyze(file, path, engine=engine, flags=flags, resources=resources)
         with closing(open_for_reading(path)) as db:
             about = _keep_only(db, printable(file), printable(shader))
             with on_demand(db, ON_DEMAND, Settings(Observer())):

@@ -10,7 +10,16 @@ from typing import TYPE_CHECKING, ClassVar
 
 from ..functors import ENCODE, Ordinals
 from ..schema import Row, Value
-from ..tables import ROWS_AT_ONCE, Table, flattened, insert_rows, insert_values, quote, stream_rows
+from ..tables import (
+    ROWS_AT_ONCE,
+    Table,
+    flattened,
+    insert_rows,
+    insert_values,
+    one_state,
+    quote,
+    stream_rows,
+)
 from .watch import Limits, Origin, Profile, Progress, Watch
 
 if TYPE_CHECKING:
@@ -44,8 +53,9 @@ class Evaluator(ABC):
         self.ordinals = Ordinals()
 
     @classmethod
-    def check_installed(cls) -> None:  # noqa: B027
+    def check_installed(cls) -> None:
         """Raise an EngineError if the engine cannot run on this machine."""
+        return
 
     def run(
         self,
@@ -117,21 +127,11 @@ class Evaluator(ABC):
                     self.store(name, connection, table)
             yield
 
-    def close(self) -> None:  # noqa: B027
+    def close(self) -> None:
         """Free the rows of the last run. It can run again."""
+        return
 
     def _number(self, rule: Rule) -> int:
         """The number by which a `Watch` knows a new join of `rule`."""
         self.origins.append(Origin(rule.head.relation, rule.location))
         return len(self.origins) - 1
-
-
-@contextmanager
-def one_state(connection: sqlite3.Connection) -> Iterator[None]:
-    """Rules see one state of the database. A transaction of the caller's is left open."""
-    if connection.in_transaction:
-        yield
-        return
-    connection.execute("BEGIN")
-    with connection:
-        yield

@@ -78,13 +78,13 @@ def test_each_step_follows_from_its_rule_and_the_facts(cli, cases_db, case, quer
     assert answer["holds"] and len(steps) > 30
     graphlib.TopologicalSorter({n: step["premises"] for n, step in enumerate(steps)}).prepare()
 
-    plan = datalog.cached_plan([library.RULES], [query.partition("(")[0]])
+    truth = datalog.cached_evaluator([library.RULES], [query.partition("(")[0]])
     ((module,),) = ask(cases_db, "SELECT id FROM modules WHERE module = ?", answer["module"])
     with opened(cases_db, Observer()) as stored:
-        (truth := datalog.Evaluator(plan)).run(stored.facts(plan, module))
+        truth.run(stored.facts(truth, module))
     for step in steps:
         name = step.get("relation")
-        if name in plan.tables:
+        if name in truth.tables:
             has_row = any(agrees(row, step["arguments"]) for row in truth.rows(name))
             assert has_row == (step["kind"] != "negation"), step
         if step["kind"] == "given":

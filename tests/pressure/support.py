@@ -49,7 +49,7 @@ def compute(body, declarations=""):
 
 @cache
 def evaluator():
-    return datalog.Evaluator(datalog.cached_plan([RULES], RELATIONS))
+    return datalog.cached_evaluator([RULES], RELATIONS)
 
 
 def derived(facts):

@@ -4,8 +4,7 @@ import sqlite3
 from collections.abc import Collection, Iterable, Iterator
 
 from ...functors import Ordinals
-from ...tables import Table, quote, schema_of
-from ..evaluator import one_state
+from ...tables import Table, one_state, quote, schema_of
 from ..watch import Watch
 from .functions import register_functions
 from .runner import Runner
