@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(CURDIR)/$(VENV)/bin
+KERNEL := $(wildcard datalog/engines/native/kernel/*)
 KHRONOS_TOOLS := spirv-tools glslang-tools
 LAVAPIPE := mesa-vulkan-drivers libvulkan-dev gcc libc6-dev
 
@@ -35,12 +36,12 @@ types: $(VENV)/installed-dev
 	ln -s "$(CURDIR)" "$$folder/shaderfacts" && cd "$$folder" && \
 	$(BIN)/mypy --config-file shaderfacts/pyproject.toml --cache-dir "$(CURDIR)/.mypy_cache" -p shaderfacts
 
-$(VENV)/installed: pyproject.toml
+$(VENV)/installed: pyproject.toml $(KERNEL)
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --disable-pip-version-check -e .
 	touch $@
 
-$(VENV)/installed-dev: pyproject.toml
+$(VENV)/installed-dev: pyproject.toml $(KERNEL)
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --disable-pip-version-check -e ".[dev]"
 	touch $@ $(VENV)/installed

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .analyses.run import run_rules
     from .analyses.sources import Flags
     from .analyses.tables import load_predicates, open_database, read_relation, save_table
-    from .datalog.engines.sqlite.runner import Limits, Profile
+    from .datalog.engines.watch import Limits, Profile
     from .datalog.errors import DatalogError
     from .ir_export.facts import BadInput
     from .rewriter.files import optimize
@@ -51,7 +51,7 @@ _HOMES = {
     "analyses.sources": ("Flags",),
     "analyses.tables": ("load_predicates", "open_database", "read_relation", "save_table"),
     "datalog.errors": ("DatalogError",),
-    "datalog.engines.sqlite.runner": ("Limits", "Profile"),
+    "datalog.engines.watch": ("Limits", "Profile"),
     "ir_export.facts": ("BadInput",),
     "rewriter.files": ("optimize",),
     "rewriter.registry": ("rewrite",),

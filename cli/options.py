@@ -20,7 +20,7 @@ Rules = Annotated[
 ]
 Engine = Annotated[
     str | None,
-    Option("--engine", metavar="NAME", help="sqlite (the default), souffle or pydatalog."),
+    Option("--engine", metavar="NAME", help="native (the default), sqlite, souffle or pydatalog."),
 ]
 
 IncludeDirs = Annotated[

@@ -66,7 +66,9 @@ def cached_evaluator(
 
 @cache
 def _compiler_digest() -> bytes:
-    files = [path for path in Path(__file__).parent.rglob("*") if path.suffix in (".py", ".lark")]
+    files = [
+        path for path in Path(__file__).parent.rglob("*") if path.suffix in (".py", ".lark", ".h")
+    ]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).digest()
 
 
@@ -95,6 +97,18 @@ def cached(key: object, make: Callable[[], tuple[Consulted, T]]) -> T:
                 return value
         _say_unwritable()
     return value
+
+
+def say_once(notice: str) -> None:
+    """Once for an installation: the cache remembers that it was said."""
+
+    def say() -> tuple[Consulted, None]:
+        import logging
+
+        logging.getLogger("shaderfacts").warning(notice)
+        return {}, None
+
+    cached((__file__, notice), say)
 
 
 def _folders(create: bool) -> Iterator[Path]:

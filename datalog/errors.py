@@ -37,6 +37,10 @@ class EngineError(DatalogError):
     """An engine is missing, or failed."""
 
 
+class OutOfMemory(EngineError, MemoryError):
+    """The location is that of the rule that was running."""
+
+
 class LimitExceeded(DatalogError):
     """A run was stopped. The location is that of the rule that was running."""
 

@@ -209,11 +209,16 @@ def value_range(primitive: Primitive, *bounds: Value) -> Iterator[Value]:
         start += step
 
 
+def _total_order(number: float) -> tuple[float, float]:
+    return (math.inf, 0.0) if math.isnan(number) else (number, math.copysign(1, number))
+
+
 def aggregate(function: str, primitive: Primitive, values: Sequence[Value]) -> Value | None:
     """Fold `values`, of type `primitive`, one for each match of an aggregate's body."""
     if function == "count":
         return len(values)
-    numbers = list(map(DECODE.get(primitive, _same), values))
+    # In a fixed order, since a sum of floats depends on it, and so does which zero is the least.
+    numbers = sorted(map(DECODE.get(primitive, _same), values), key=_total_order)
     encode: Function = ENCODE.get(primitive, wrap)
     if function == "sum":
         result: Value = encode(sum(numbers))

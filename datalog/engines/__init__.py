@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from contextlib import closing
+from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from ..errors import unknown
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from .watch import Limits, Profile, Progress
 
 _CLASSES = {
+    "native": "NativeEvaluator",
     "sqlite": "SqliteEvaluator",
     "souffle": "SouffleEvaluator",
     "pydatalog": "PyDatalogEvaluator",
@@ -24,7 +27,17 @@ _CLASSES = {
 ENGINES = tuple(_CLASSES)
 
 
+@cache
 def default_engine() -> str:
+    """`native`, unless the install had no C compiler to build it with."""
+    if find_spec(f"{__name__}.native._kernel"):
+        return "native"
+    from ..cache import say_once
+
+    say_once(
+        "shaderfacts was installed without a C compiler, so its rules run on the slower `sqlite`"
+        " engine; for `native`, install a compiler and then shaderfacts again"
+    )
     return "sqlite"
 
 

@@ -12,7 +12,7 @@ def engine(request):
     return request.param
 
 
-@pytest.fixture(params=["sqlite"])
+@pytest.fixture(params=["native", "sqlite"])
 def full_engine(request):
     """The engines with every limit and hook."""
     return request.param

@@ -203,13 +203,13 @@ def test_rules_add_to_an_input_but_not_to_a_given_relation(engine):
     assert run(text, engine, {"i": [(1,)]}, given=["i"]) == [(1,)]
 
 
-@pytest.mark.parametrize("own_engine", ["sqlite", "pydatalog"])
+@pytest.mark.parametrize("own_engine", ["native", "sqlite", "pydatalog"])
 def test_a_functor_without_a_value_derives_nothing(own_engine):
     text = EDGES + ONE + 'r(a) :- e(a, _), !e(9, 6 / (a - 1)). r(to_number("x")). r(1 % 0).'
     assert run(text, own_engine) == [(2,), (3,)]
 
 
-@pytest.mark.parametrize("own_engine", ["sqlite", "pydatalog"])
+@pytest.mark.parametrize("own_engine", ["native", "sqlite", "pydatalog"])
 def test_long_rules(own_engine):
     chain = ", ".join(f"n(x{i}, x{i + 1})" for i in range(100))
     text = TWO + f".decl n(a: number, b: number)  n(1, 1). r(x100, x0{' + 1' * 90}) :- {chain}."

@@ -1,0 +1,76 @@
+"""A plan to the kernel's instructions: its strata in order, each semi-naive."""
+
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
+
+from ...plan.steps import Join, Plan, Stratum
+from ...syntax.tree import Rule
+from .assembler import Assembler, Label
+from .bytecode import Bytecode
+from .expressions import Expressions
+from .joins import JoinWriter
+
+
+def compile_bytecode(plan: Plan, number: Callable[[Rule], int]) -> Bytecode:
+    """`number` gives each join its number."""
+    compiler = _Compiler(plan, number)
+    for position, stratum in enumerate(plan.strata):
+        compiler.stratum(position, stratum)
+    compiler.out.emit("HALT")
+    return compiler.out.link()
+
+
+class _Compiler:
+    def __init__(self, plan: Plan, number: Callable[[Rule], int]) -> None:
+        self.out = Assembler()
+        self._number = number
+        self._relations = {
+            name: (self.out.relation(c.primitive for c in table.relation.columns), table.relation)
+            for name, table in plan.tables.items()
+        }
+
+    def stratum(self, position: int, stratum: Stratum) -> None:
+        self.out.emit("STRATUM", position)
+        for facts in stratum.facts:
+            self._facts(facts)
+        for join in stratum.once:
+            self._join(join)
+        if stratum.repeated:
+            again, done = self.out.mark(), Label()
+            self.out.emit("ROUND", done)
+            for join in stratum.repeated:
+                self._join(join)
+            self.out.emit("JUMP", again)
+            self.out.mark(done)
+
+    def _begin(self, rule: Rule, requires: Sequence[str], past: Label) -> None:
+        head, *needed = (self._relations[name][0] for name in (rule.head.relation, *requires))
+        self.out.emit("BEGIN", past, self._number(rule), head, len(needed), *needed)
+
+    def _facts(self, facts: Sequence[Rule]) -> None:
+        expressions, past = Expressions(self.out), Label()
+        self._begin(facts[0], (), past)
+        for fact in facts:
+            after = Label()
+            values = [expressions.term(term, {}, after) for term in fact.head.arguments]
+            self.out.emit("EMIT", after, *values)
+            self.out.mark(after)
+        self.out.emit("END")
+        self.out.mark(past)
+
+    def _join(self, join: Join) -> None:
+        out = self.out
+        seen = {atom: out.lasting() for atom in join.recursive}
+        for steps, delta in zip_longest(join.orders, join.recursive):
+            out.free_temporaries()
+            end, past, cursor = Label(), Label(), out.temporary(2)
+            if delta:
+                out.emit("DELTA", past, self._relations[delta.relation][0], cursor, seen[delta])
+                # Until every other atom has seen a row, there is nothing to join with.
+                for other in (atom for atom in join.recursive if atom is not delta):
+                    out.emit("UNEQUAL", past, seen[other], out.constant(0))
+            self._begin(join.rule, join.requires, past)
+            JoinWriter(out, self._relations, seen, delta, cursor).write(steps, join.rule.head, end)
+            out.mark(end)
+            out.emit("END")
+            out.mark(past)
