@@ -8,8 +8,8 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from ..ir_export.spirv.grammar import Op
-from ..ir_export.spirv.module import Instruction
+from ..ir_export.spirv.binary.grammar import Op
+from ..ir_export.spirv.binary.module import Instruction
 from .editor import Editor
 
 #: The rows of `portable_floats`, by the type's own id.

@@ -3,8 +3,8 @@
 from itertools import groupby
 from operator import itemgetter
 
-from ..ir_export.spirv.grammar import Op
-from ..ir_export.spirv.operations import ACCESS_CHAINS
+from ..ir_export.spirv.binary.grammar import Op
+from ..ir_export.spirv.export.operations import ACCESS_CHAINS
 from .editor import Editor
 from .registry import Facts
 

@@ -1,9 +1,9 @@
 """Takes choices out of the control flow. `tidy` clears up afterwards."""
 
-from ..ir_export.spirv.control_flow import merge_of, successors
-from ..ir_export.spirv.grammar import Op
-from ..ir_export.spirv.markers import debug_name
-from ..ir_export.spirv.module import Block, Function, Instruction
+from ..ir_export.spirv.binary.grammar import Op
+from ..ir_export.spirv.binary.markers import debug_name
+from ..ir_export.spirv.binary.module import Block, Function, Instruction
+from ..ir_export.spirv.export.control_flow import merge_of, successors
 from .decorations import OF_PLACE
 from .editor import Editor
 from .phis import inputs_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..ir_export.spirv.module import Block, Instruction
+from ..ir_export.spirv.binary.module import Block, Instruction
 from .editor import Editor
 
 

@@ -1,8 +1,8 @@
 """Loop-closed form: a loop's values leave it by phis at its merge block, or are made again."""
 
-from ..ir_export.spirv.grammar import Op, values
-from ..ir_export.spirv.module import Instruction
-from ..ir_export.spirv.operations import ALL_CHAINS
+from ..ir_export.spirv.binary.grammar import Op, values
+from ..ir_export.spirv.binary.module import Instruction
+from ..ir_export.spirv.export.operations import ALL_CHAINS
 from .cloning import clone
 from .declared import DECORATION
 from .decorations import OF_PLACE

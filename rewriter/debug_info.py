@@ -6,11 +6,11 @@ put back on output.
 
 from collections.abc import Callable, Iterator
 
-from ..ir_export.spirv.control_flow import MERGES
-from ..ir_export.spirv.grammar import DEBUG_INFO, Op, extended_names
-from ..ir_export.spirv.markers import MARKERS, debug_name
-from ..ir_export.spirv.module import Block, Function, Instruction, Module
-from ..ir_export.spirv.operations import VARIABLES
+from ..ir_export.spirv.binary.grammar import DEBUG_INFO, Op, extended_names
+from ..ir_export.spirv.binary.markers import MARKERS, debug_name
+from ..ir_export.spirv.binary.module import Block, Function, Instruction, Module
+from ..ir_export.spirv.export.control_flow import MERGES
+from ..ir_export.spirv.export.operations import VARIABLES
 from .declared import Declared
 from .structure import Structure
 

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-from ..ir_export.spirv.declarations import DECORATING
-from ..ir_export.spirv.grammar import Op, values
-from ..ir_export.spirv.module import Instruction, Module
+from ..ir_export.spirv.binary.grammar import Op, values
+from ..ir_export.spirv.binary.module import Instruction, Module
+from ..ir_export.spirv.export.declarations import DECORATING
 
 DECORATION = values("Decoration")
 _CAPABILITY = values("Capability")

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from ..ir_export.spirv.grammar import OPCODES, Op
+from ..ir_export.spirv.binary.grammar import OPCODES, Op
 from .declared import DECORATION
 
 #: These speak of the invocations that run an instruction where it stands.

@@ -7,7 +7,7 @@ from ..analyses.derive import Wanted, derive
 from ..analyses.errors import ShaderfactsError
 from ..datalog.errors import RuleError
 from ..ir_export.facts import Facts
-from ..ir_export.spirv.export_source import export_source
+from ..ir_export.spirv.export.source import export_source
 from .editor import Editor
 
 RULES = Path(__file__).parent.parent / "rules" / "rewriting" / "all.dl"

@@ -10,10 +10,10 @@ from collections.abc import Container, Iterable
 from functools import cached_property
 
 from ..ir_export.derefs import Deref
-from ..ir_export.spirv.context import Context
-from ..ir_export.spirv.grammar import Op, values
-from ..ir_export.spirv.markers import debug_name, debug_sets
-from ..ir_export.spirv.module import Block, Function, Instruction, Module
+from ..ir_export.spirv.binary.grammar import Op, values
+from ..ir_export.spirv.binary.markers import debug_name, debug_sets
+from ..ir_export.spirv.binary.module import Block, Function, Instruction, Module
+from ..ir_export.spirv.export.context import Context
 from .declared import DECORATION, Declared
 from .decorations import outdated_by
 from .options import Options

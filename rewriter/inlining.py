@@ -1,10 +1,10 @@
 """Puts a callee's body in the place of a call."""
 
-from ..ir_export.spirv.control_flow import merge_of, successors
-from ..ir_export.spirv.grammar import Op
-from ..ir_export.spirv.markers import debug_name
-from ..ir_export.spirv.module import Block, Function, Instruction
-from ..ir_export.spirv.operations import VARIABLES
+from ..ir_export.spirv.binary.grammar import Op
+from ..ir_export.spirv.binary.markers import debug_name
+from ..ir_export.spirv.binary.module import Block, Function, Instruction
+from ..ir_export.spirv.export.control_flow import merge_of, successors
+from ..ir_export.spirv.export.operations import VARIABLES
 from .cloning import clone, clone_blocks
 from .debug_info import InlinedScopes
 from .declared import DECORATION

@@ -1,8 +1,8 @@
 """Gives a loop a block of its own to be entered from, or to be left for."""
 
-from ..ir_export.spirv.control_flow import merge_of, successors
-from ..ir_export.spirv.grammar import Op
-from ..ir_export.spirv.module import Block, Function
+from ..ir_export.spirv.binary.grammar import Op
+from ..ir_export.spirv.binary.module import Block, Function
+from ..ir_export.spirv.export.control_flow import merge_of, successors
 from .editor import Editor
 from .phis import add_phi, inputs_of, rename_predecessor, set_inputs
 from .structure import Structure, jump, phis_of, retarget

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable
 
-from ..ir_export.spirv.module import Block, Instruction
+from ..ir_export.spirv.binary.module import Block, Instruction
 from .decorations import OF_PLACE
 from .editor import Editor
 from .structure import tail_of

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from itertools import count
 
-from ..ir_export.spirv.declarations import DECORATING
-from ..ir_export.spirv.grammar import OPCODES, Op
-from ..ir_export.spirv.markers import debug_sets
-from ..ir_export.spirv.module import Block, Instruction, Module
-from ..ir_export.spirv.reader import read_module
+from ..ir_export.spirv.binary.grammar import OPCODES, Op
+from ..ir_export.spirv.binary.markers import debug_sets
+from ..ir_export.spirv.binary.module import Block, Instruction, Module
+from ..ir_export.spirv.binary.reader import read_module
+from ..ir_export.spirv.export.declarations import DECORATING
 from .debug_info import with_markers, without_stale_notes, without_stale_subjects
 from .declared import DECORATION
 from .errors import Unsafe

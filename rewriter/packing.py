@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..ir_export.facts import Row
-from ..ir_export.spirv.grammar import Op
-from ..ir_export.spirv.module import Block, Function, Instruction
-from ..ir_export.spirv.operations import ACCESS_CHAINS, VARIABLES
+from ..ir_export.spirv.binary.grammar import Op
+from ..ir_export.spirv.binary.module import Block, Function, Instruction
+from ..ir_export.spirv.export.operations import ACCESS_CHAINS, VARIABLES
 from .declared import DECORATION
 from .editor import Editor
 from .phis import inputs_of

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection
 from copy import copy
 from typing import NamedTuple
 
-from ..ir_export.spirv.export import export_code
-from ..ir_export.spirv.module import Block, Function, Instruction
+from ..ir_export.spirv.binary.module import Block, Function, Instruction
+from ..ir_export.spirv.export.code import export_code
 from .derivation import derive_rounds, rows_wanted
 from .editor import Editor
 from .registry import Facts

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from ..ir_export.spirv.grammar import Op
-from ..ir_export.spirv.module import Block, Instruction
+from ..ir_export.spirv.binary.grammar import Op
+from ..ir_export.spirv.binary.module import Block, Instruction
 from .declared import DECORATION
 from .editor import Editor
 from .structure import phis_of

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from ..ir_export.facts import BadInput, Facts, module_id
 from ..ir_export.spirv import tools
-from ..ir_export.spirv.context import Context
-from ..ir_export.spirv.export import export_code
-from ..ir_export.spirv.grammar import Op
-from ..ir_export.spirv.module import Function, Module
-from ..ir_export.spirv.reader import read_module
+from ..ir_export.spirv.binary.grammar import Op
+from ..ir_export.spirv.binary.module import Function, Module
+from ..ir_export.spirv.binary.reader import read_module
+from ..ir_export.spirv.export.code import export_code
+from ..ir_export.spirv.export.context import Context
 from .debug_info import take_out_markers
 from .derivation import derive_rounds, rows_wanted
 from .editor import Editor

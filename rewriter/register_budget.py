@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 
-from ..ir_export.spirv.module import Instruction
+from ..ir_export.spirv.binary.module import Instruction
 from .editor import Editor
 from .registry import Facts
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
-from ..ir_export.spirv.grammar import Op, values
-from ..ir_export.spirv.module import Block, Function, Instruction
+from ..ir_export.spirv.binary.grammar import Op, values
+from ..ir_export.spirv.binary.module import Block, Function, Instruction
 from .branches import always_go
 from .cloning import clone_blocks
 from .closing import can_close, close_loops

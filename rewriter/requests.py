@@ -9,8 +9,8 @@ from ..analyses.errors import ShaderfactsError
 from ..analyses.user_rules import DEFAULT_LIMITS, load_rules
 from ..datalog.engines import prepare
 from ..ir_export.facts import FIRST_LOCAL_ID, Row
-from ..ir_export.spirv.grammar import Op
-from ..ir_export.spirv.module import Instruction
+from ..ir_export.spirv.binary.grammar import Op
+from ..ir_export.spirv.binary.module import Instruction
 from ..ir_export.value_types import Type
 from .editor import Editor
 from .errors import Refused

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from ..analyses.errors import ShaderfactsError
-from ..ir_export.spirv.grammar import Op
+from ..ir_export.spirv.binary.grammar import Op
 from . import passes as passes
 from .options import Options
 from .registry import PASSES, Pass

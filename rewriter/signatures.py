@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from ..ir_export.spirv.grammar import GLSL, Op, extended_names
-from ..ir_export.spirv.layout import encode_string
-from ..ir_export.spirv.module import Instruction
-from ..ir_export.spirv.operations import SHARED_OPCODES, extended_meaning
+from ..ir_export.spirv.binary.grammar import GLSL, Op, extended_names
+from ..ir_export.spirv.binary.layout import encode_string
+from ..ir_export.spirv.binary.module import Instruction
+from ..ir_export.spirv.export.operations import SHARED_OPCODES, extended_meaning
 from ..ir_export.value_types import Type
 from .editor import Editor
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from ..ir_export.spirv.grammar import Op
-from ..ir_export.spirv.module import Block, Function, Instruction
-from ..ir_export.spirv.operations import VARIABLES
+from ..ir_export.spirv.binary.grammar import Op
+from ..ir_export.spirv.binary.module import Block, Function, Instruction
+from ..ir_export.spirv.export.operations import VARIABLES
 from .cloning import clone_blocks
 from .closing import can_close, close_loops
 from .declared import DECORATION

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..ir_export.spirv.control_flow import flow_of, graph_of, merge_of
-from ..ir_export.spirv.grammar import Op
-from ..ir_export.spirv.module import Block, Function, Instruction
+from ..ir_export.spirv.binary.grammar import Op
+from ..ir_export.spirv.binary.module import Block, Function, Instruction
+from ..ir_export.spirv.export.control_flow import flow_of, graph_of, merge_of
 
 
 class Structure:

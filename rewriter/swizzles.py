@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..ir_export.spirv.grammar import Op
+from ..ir_export.spirv.binary.grammar import Op
 from .editor import Editor
 
 

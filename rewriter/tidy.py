@@ -6,9 +6,9 @@ Nothing here changes what runs, or in which order.
 from collections.abc import Iterator
 from itertools import takewhile
 
-from ..ir_export.spirv.control_flow import merge_of, successors
-from ..ir_export.spirv.grammar import Op
-from ..ir_export.spirv.module import Block, Function, Instruction
+from ..ir_export.spirv.binary.grammar import Op
+from ..ir_export.spirv.binary.module import Block, Function, Instruction
+from ..ir_export.spirv.export.control_flow import merge_of, successors
 from .editor import Editor
 from .errors import Unsafe
 from .phis import inputs_of, rename_predecessor, set_inputs

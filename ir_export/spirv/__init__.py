@@ -1,7 +1,7 @@
 """SPIR-V: reading, writing and exporting facts."""
 
-from .export import export_spirv
-from .module import Module
-from .reader import read_module
+from .binary.module import Module
+from .binary.reader import read_module
+from .export.code import export_spirv
 
 __all__ = ["Module", "export_spirv", "read_module"]

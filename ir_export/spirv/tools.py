@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..facts import BadInput
-from .assembly import statements
+from .binary.assembly import statements
 from .mirror import Mirror
 
 _PACKAGES = {

@@ -1,7 +1,7 @@
 from collections import defaultdict
 from operator import itemgetter
 
-from ...ir_export.spirv.module import Instruction
+from ...ir_export.spirv.binary.module import Instruction
 from ..editor import Editor
 from ..registry import Facts, rewrite
 

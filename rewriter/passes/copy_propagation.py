@@ -1,7 +1,7 @@
 from itertools import groupby
 from operator import itemgetter
 
-from ...ir_export.spirv.grammar import Op
+from ...ir_export.spirv.binary.grammar import Op
 from ..editor import Editor
 from ..registry import Facts, rewrite
 from ..swizzles import Component, gather

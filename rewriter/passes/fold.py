@@ -1,9 +1,9 @@
 from itertools import groupby
 from operator import itemgetter
 
-from ...ir_export.spirv.grammar import Op
-from ...ir_export.spirv.module import Function, Instruction
-from ...ir_export.spirv.operations import ACCESS_CHAINS
+from ...ir_export.spirv.binary.grammar import Op
+from ...ir_export.spirv.binary.module import Function, Instruction
+from ...ir_export.spirv.export.operations import ACCESS_CHAINS
 from ..arithmetic import evaluate
 from ..branches import flatten, take_edge
 from ..editor import Editor

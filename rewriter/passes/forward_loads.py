@@ -1,6 +1,6 @@
 from collections import defaultdict
 
-from ...ir_export.spirv.grammar import Op
+from ...ir_export.spirv.binary.grammar import Op
 from ..array_copies import READS, skip_array_copies
 from ..editor import Editor
 from ..paths import positions

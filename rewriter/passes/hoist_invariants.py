@@ -1,7 +1,7 @@
 from collections import defaultdict
 
-from ...ir_export.spirv.grammar import Op
-from ...ir_export.spirv.module import Function, Instruction
+from ...ir_export.spirv.binary.grammar import Op
+from ...ir_export.spirv.binary.module import Function, Instruction
 from ..editor import Editor
 from ..loop_edges import block_before
 from ..moving import move, with_operands

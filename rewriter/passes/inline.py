@@ -1,8 +1,8 @@
 from collections import Counter, defaultdict
 from graphlib import TopologicalSorter
 
-from ...ir_export.spirv.grammar import Op, values
-from ...ir_export.spirv.module import Function, Instruction
+from ...ir_export.spirv.binary.grammar import Op, values
+from ...ir_export.spirv.binary.module import Function, Instruction
 from ..cloning import size_of
 from ..editor import Editor
 from ..inlining import Inliner

@@ -1,6 +1,6 @@
 from collections import Counter, defaultdict
 
-from ...ir_export.spirv.grammar import Op
+from ...ir_export.spirv.binary.grammar import Op
 from ..editor import Editor
 from ..peak_guard import PeakGuard
 from ..registry import Facts, rewrite

@@ -1,6 +1,6 @@
 from collections import defaultdict
 
-from ...ir_export.spirv.module import Function
+from ...ir_export.spirv.binary.module import Function
 from ..editor import Editor
 from ..packing import Packer, component_type
 from ..pairing import Group, Profile, choose_packs

@@ -1,9 +1,9 @@
 from collections import defaultdict
 
 from ...ir_export.derefs import Deref
-from ...ir_export.spirv.grammar import Op
-from ...ir_export.spirv.module import Instruction
-from ...ir_export.spirv.operations import VARIABLES
+from ...ir_export.spirv.binary.grammar import Op
+from ...ir_export.spirv.binary.module import Instruction
+from ...ir_export.spirv.export.operations import VARIABLES
 from ..editor import Editor
 from ..paths import positions, root_of
 from ..phis import FOLLOWING, add_phi

@@ -1,7 +1,7 @@
 from functools import partial
 
-from ...ir_export.spirv.grammar import OPCODES, Op, values
-from ...ir_export.spirv.module import Instruction
+from ...ir_export.spirv.binary.grammar import OPCODES, Op, values
+from ...ir_export.spirv.binary.module import Instruction
 from ..cloning import size_of
 from ..editor import Editor
 from ..phis import inputs_of

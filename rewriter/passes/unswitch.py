@@ -1,7 +1,7 @@
 from itertools import groupby
 
-from ...ir_export.spirv.grammar import Op
-from ...ir_export.spirv.module import Block, Function, Instruction
+from ...ir_export.spirv.binary.grammar import Op
+from ...ir_export.spirv.binary.module import Block, Function, Instruction
 from ..branches import always_go
 from ..cloning import clone_blocks, size_of
 from ..closing import can_close, close_loops

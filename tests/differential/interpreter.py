@@ -12,8 +12,14 @@ from operator import getitem
 from differential import arithmetic
 from differential.arena import INVOCATIONS, REGION_WORDS
 from shaderfacts.ir_export.spirv import read_module
-from shaderfacts.ir_export.spirv.export import export_code
-from shaderfacts.ir_export.spirv.grammar import GLSL, OPCODES, Op, enumerant_name, extended_names
+from shaderfacts.ir_export.spirv.binary.grammar import (
+    GLSL,
+    OPCODES,
+    Op,
+    enumerant_name,
+    extended_names,
+)
+from shaderfacts.ir_export.spirv.export.code import export_code
 
 # As in runner.c.
 REGION_OF_BINDING, PIXELS, SPECIALIZED = (0, 0, 0, 1, 2, 3), 4, (3, 1, -7)

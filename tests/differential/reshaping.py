@@ -4,9 +4,9 @@ from collections import Counter
 from random import Random
 
 from shaderfacts.ir_export.spirv import read_module
-from shaderfacts.ir_export.spirv.control_flow import successors
-from shaderfacts.ir_export.spirv.grammar import Op
-from shaderfacts.ir_export.spirv.layout import decode_string
+from shaderfacts.ir_export.spirv.binary.grammar import Op
+from shaderfacts.ir_export.spirv.binary.layout import decode_string
+from shaderfacts.ir_export.spirv.export.control_flow import successors
 
 
 def reshape(data):

@@ -9,8 +9,8 @@ import pytest
 import shaderfacts
 from pressure.support import TO_SSA, build, compute, derived, peaks, rows_of
 from shaderfacts.ir_export.facts import module_id
-from shaderfacts.ir_export.nir.export import export_nir
-from shaderfacts.ir_export.nir.log import split_log
+from shaderfacts.ir_export.nir.export.code import export_nir
+from shaderfacts.ir_export.nir.read.log import split_log
 from shaderfacts.ir_export.spirv.tools import assemble
 
 # A body, with its peak of components and of vec4 slots.

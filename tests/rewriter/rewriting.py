@@ -4,8 +4,8 @@ import subprocess
 from functools import cache
 from tempfile import TemporaryDirectory
 
-from shaderfacts.ir_export.spirv.markers import debug_name
-from shaderfacts.ir_export.spirv.reader import read_module
+from shaderfacts.ir_export.spirv.binary.markers import debug_name
+from shaderfacts.ir_export.spirv.binary.reader import read_module
 from shaderfacts.rewriter.pipeline import Options, Outcome, optimize_modules
 
 _PRELUDE = """\

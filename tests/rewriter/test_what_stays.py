@@ -8,8 +8,8 @@ from rewriter.rewriting import Code, glsl, optimised, outcome
 from shader_tools import CASES, assemble, assembly
 
 from shaderfacts import BadInput, rewrite
-from shaderfacts.ir_export.spirv.markers import debug_name
-from shaderfacts.ir_export.spirv.reader import read_module
+from shaderfacts.ir_export.spirv.binary.markers import debug_name
+from shaderfacts.ir_export.spirv.binary.reader import read_module
 from shaderfacts.rewriter.pipeline import PASSES, Options, optimize_modules
 
 HELPER = """float total;

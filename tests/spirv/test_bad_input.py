@@ -5,7 +5,7 @@ from shader_tools import analysed, assembly
 from spirv_words import byte_of, export, first, join, module, split
 
 from shaderfacts import BadInput
-from shaderfacts.ir_export.spirv.grammar import Op
+from shaderfacts.ir_export.spirv.binary.grammar import Op
 
 
 def bad_modules():

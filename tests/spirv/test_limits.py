@@ -6,7 +6,7 @@ from spirv_words import export, module, split
 
 from shaderfacts import BadInput
 from shaderfacts.ir_export.facts import MOST_BYTES, MOST_NESTING
-from shaderfacts.ir_export.spirv import reader
+from shaderfacts.ir_export.spirv.binary import reader
 
 DEEP = 1020  # Past Python's limit on recursion, and within SPIR-V's on nesting.
 TWO_STORES = "OpStore %out %c1\n{}\nOpStore %out %c2"

@@ -6,7 +6,7 @@ from shader_tools import CASES, assemble, assembly
 from spirv_words import UNKNOWN_OPCODE, export, first, join, module, split, swapped
 
 from shaderfacts.ir_export.spirv import read_module
-from shaderfacts.ir_export.spirv.grammar import Op
+from shaderfacts.ir_export.spirv.binary.grammar import Op
 
 AWKWARD_OPERANDS = assembly(
     """OpSelectionMerge %done None

@@ -4,7 +4,7 @@ import pytest
 from shader_tools import analysed
 from spirv_words import UNKNOWN_OPCODE, first, join, module, split
 
-from shaderfacts.ir_export.spirv.grammar import Op
+from shaderfacts.ir_export.spirv.binary.grammar import Op
 
 LOCAL = "%x = OpVariable %local_int Function"
 UNKNOWN_ENUMERANT = 0x7FFF0

@@ -1,0 +1,1 @@
+"""Mesa's printed NIR to a graph of instructions."""

@@ -1,0 +1,1 @@
+"""What NIR's opcodes, types and intrinsics mean, where its text does not say."""

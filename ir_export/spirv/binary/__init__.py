@@ -1,0 +1,1 @@
+"""SPIR-V's words, read and written by Khronos's grammar."""

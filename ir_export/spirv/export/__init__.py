@@ -1,0 +1,1 @@
+"""A SPIR-V module as facts."""

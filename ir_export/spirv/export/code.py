@@ -1,0 +1,55 @@
+"""A SPIR-V module as facts."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ...facts import BadInput, Export
+from ..binary.grammar import OPCODES
+from ..binary.module import Module
+from ..binary.reader import place_of, read_module
+from .context import Context
+from .function import FunctionExporter
+from .globals import export_entry_points, export_globals, export_marks
+from .source import export_source
+
+
+def export_spirv(data: bytes, module: int, assembly: tuple[str, str] | None = None) -> Export:
+    """`module` is the module's id; `assembly` the path and text that it was assembled from."""
+    context = export_code(read_module(data), module)
+    with _blaming_the_instruction(context):
+        export_source(context, assembly)
+    stage = ",".join(sorted(context.stages))
+    return Export(dict(context.facts), stage, context.body_size, dict(context.unknown))
+
+
+def export_code(module: Module, base: int) -> Context:
+    """All facts but those that lead back to the source."""
+    context = Context(module, base)
+    with _blaming_the_instruction(context):
+        context.facts["ir_module"].append((base, "spirv"))
+        context.number([i for i in module.globals if i.result or i.op not in OPCODES])
+        functions = {f.head.result: FunctionExporter(context, f) for f in module.functions}
+        context.body_size = sum(f.last - f.id + 2 for f in functions.values())
+        if module.obscure:
+            context.adopt_unknown_results()
+        export_entry_points(context)
+        export_globals(context)
+        for function in functions.values():
+            function.export(functions)
+        functions.clear()  # With no cycle, a module is freed at once, and needs no collector.
+        context.current = None
+        context.deref_table.complete()
+        export_marks(context)
+    return context
+
+
+@contextmanager
+def _blaming_the_instruction(context: Context) -> Iterator[None]:
+    """An id of the wrong kind shows as a failed look-up, wherever the exporter meets it."""
+    try:
+        yield
+    except (BadInput, LookupError, ValueError) as error:
+        place = place_of(context.module, context.current) if context.current else "a decoration"
+        if isinstance(error, BadInput):
+            raise BadInput(f"{place}: {error}") from None
+        raise BadInput(f"{place} has an operand of the wrong kind or number") from error

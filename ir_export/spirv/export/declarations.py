@@ -1,0 +1,200 @@
+"""What a module declares ahead of its functions: decorations, types and constants."""
+
+import math
+import struct
+from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ...facts import MOST_PARTS
+from ...value_types import Type, repeated_type, scalar_type, struct_type
+from ..binary.grammar import OPCODES, Op, enumerant_name
+from ..binary.module import Instruction, Module
+
+DECORATING = frozenset({Op.Decorate, Op.DecorateId, Op.DecorateString})
+_MARKS = {
+    "Volatile": "volatile",
+    "Coherent": "coherent",
+    "Restrict": "restrict",
+    "RestrictPointer": "holds_restrict",
+    "Aliased": "aliased",
+    "NonWritable": "read_only",
+    "RelaxedPrecision": "relaxed_precision",
+    "NoContraction": "no_contraction",
+    "NonUniform": "non_uniform",
+    "Flat": "flat",
+    "Invariant": "invariant",
+    "LinkageAttributes": "exported",
+    "FPRoundingMode": "pinned",
+}
+_WORST_MARKS = frozenset({"volatile", "aliased", "pinned"})
+_FLOAT_FORMATS = {16: "<e", 32: "<f", 64: "<d"}
+
+Decorated = dict[str, list[int]]  # A decoration's name, or its number if unknown, and operands.
+
+
+class Pointer(NamedTuple):
+    storage_class: str  # "" if the grammar lacks it.
+    pointee: int  # 0 if untyped.
+
+
+class Scalar(NamedTuple):
+    type: Type
+    bits: int
+
+    def as_float(self) -> float | None:
+        """None unless it is a finite float."""
+        if self.type.scalar != "float":
+            return None
+        data = self.bits.to_bytes(self.type.width // 8, "little")
+        (number,) = struct.unpack(_FLOAT_FORMATS[self.type.width], data)
+        return float(number) if math.isfinite(number) else None
+
+    def __str__(self) -> str:
+        if self.type.scalar == "float":
+            number = self.as_float()
+            return hex(self.bits) if number is None else f"{number:.9g}"
+        is_negative = self.type.scalar == "int" and self.bits >> self.type.width - 1
+        return str(self.bits - (1 << self.type.width) if is_negative else self.bits)
+
+
+def marks_of(decorations: Decorated) -> frozenset[str]:
+    marks = frozenset(_MARKS[name] for name in decorations if name in _MARKS)
+    return marks | _WORST_MARKS if any(name.isdigit() for name in decorations) else marks
+
+
+class Declarations:
+    """Keyed by the module's own ids. `fact_id` gives the id that a type has in facts."""
+
+    def __init__(self, module: Module, fact_id: Callable[[int], int]) -> None:
+        self._fact_id = fact_id
+        self.decorations: dict[int, Decorated] = defaultdict(dict)
+        self.member_decorations: dict[int, dict[int, Decorated]] = defaultdict(dict)
+        self.pinned: set[int] = set()
+        self.types: dict[int, Type] = {}
+        self.pointers: dict[int, Pointer] = {}
+        self.literals: dict[int, list[Scalar]] = {}
+        self.buffer_blocks: set[Type] = set()
+        self.blocks: set[Type] = set()
+        self.texel_buffers: set[int] = set()
+        self.capabilities: set[int] = set()
+        for instruction in module.globals:
+            if instruction.op in _ANNOTATIONS:
+                self._annotate(instruction)
+            elif instruction.op == Op.Capability:
+                self.capabilities.add(instruction.args[0])
+            elif instruction.op not in OPCODES and instruction.args:
+                # It may be a decoration, and those name their target first.
+                self.decorations[instruction.args[0]][str(instruction.op)] = []
+
+    def _annotate(self, instruction: Instruction) -> None:
+        op, args = instruction.op, instruction.args
+        if op in DECORATING:
+            self.decorations[args[0]][_decoration(args[1])] = args[2:]
+            if op == Op.DecorateId:
+                self.pinned.update(instruction.ids())
+        elif op in (Op.MemberDecorate, Op.MemberDecorateString):
+            members = self.member_decorations[args[0]]
+            members.setdefault(args[1], {})[_decoration(args[2])] = args[3:]
+        elif op == Op.GroupDecorate:
+            self.pinned.update(args[1:])
+            for target in args[1:]:
+                self.decorations[target].update(self.decorations[args[0]])
+        elif op == Op.GroupMemberDecorate:
+            for target, member in zip(args[1::2], args[2::2], strict=True):
+                members = self.member_decorations[target]
+                members.setdefault(member, {}).update(self.decorations[args[0]])
+
+    def type_of(self, type_id: int) -> Type:
+        """A type that an unknown opcode declares is opaque."""
+        return self.types.get(type_id) or Type(self._fact_id(type_id), "opaque", components=1)
+
+    def declare_type(self, instruction: Instruction) -> Type:
+        made = self.types[instruction.result] = self._make_type(instruction)
+        return made
+
+    def declare_forward(self, instruction: Instruction) -> None:
+        type_id = instruction.args[0]
+        self.types[type_id] = Type(self._fact_id(type_id), "pointer", components=1, words=2)
+
+    def _make_type(self, instruction: Instruction) -> Type:
+        args, id_ = instruction.args, self._fact_id(instruction.result)
+        match OPCODES[instruction.op].name:
+            case "TypeBool":
+                return scalar_type(id_, "bool", 1)
+            case "TypeInt" if args[0] in (8, 16, 32, 64):
+                return scalar_type(id_, "int" if args[1] else "uint", args[0])
+            case "TypeFloat" if len(args) == 1 and args[0] in _FLOAT_FORMATS:
+                return scalar_type(id_, "float", args[0])
+            case "TypeInt" | "TypeFloat":
+                return scalar_type(id_, "", args[0])
+            case "TypeVector" | "TypeMatrix" as name:
+                return repeated_type(id_, name[4:].lower(), self.type_of(args[0]), args[1])
+            case "TypeArray":
+                length = self.literals.get(args[1])
+                element = self.type_of(args[0])
+                return repeated_type(id_, "array", element, length[0].bits if length else 0)
+            case "TypeRuntimeArray":
+                return repeated_type(id_, "array", self.type_of(args[0]), 0)
+            case name if name.startswith("TypeCooperative"):
+                return repeated_type(id_, "array", self.type_of(args[0]), 0)
+            case "TypeStruct":
+                return self._make_struct(instruction, id_)
+            case "TypePointer" | "TypeUntypedPointerKHR":
+                storage_class = enumerant_name("StorageClass", args[0])
+                pointee = args[1] if instruction.op == Op.TypePointer else 0
+                self.pointers[instruction.result] = Pointer(storage_class, pointee)
+                words = 2 if storage_class == "PhysicalStorageBuffer" else 0
+                return Type(id_, "pointer", components=1, words=words)
+            case "TypeImage" if enumerant_name("Dim", args[1]) == "Buffer":
+                self.texel_buffers.add(instruction.result)
+        return Type(id_, "opaque", components=1)
+
+    def _make_struct(self, instruction: Instruction, id_: int) -> Type:
+        members = self.member_decorations.get(instruction.result, {})
+        marks = {position: marks_of(decorations) for position, decorations in members.items()}
+        made = struct_type(id_, [self.type_of(member) for member in instruction.args], marks)
+        decorations = self.decorations.get(instruction.result, {})
+        if "BufferBlock" in decorations:
+            self.buffer_blocks.add(made)
+        if "Block" in decorations:
+            self.blocks.add(made)
+        return made
+
+    def declare_constant(self, instruction: Instruction) -> list[Scalar] | None:
+        """Its components, if it is a literal that is small enough to take apart."""
+        type_, op, args = self.type_of(instruction.type), instruction.op, instruction.args
+        scalars: list[Scalar] = []
+        if op == Op.Constant and type_.kind == "scalar" and type_.scalar:
+            bits = args[0] | args[1] << 32 if type_.width > 32 else args[0]
+            scalars = [Scalar(type_, bits & (1 << type_.width) - 1)]
+        elif op in (Op.ConstantTrue, Op.ConstantFalse):
+            scalars = [Scalar(type_, int(op == Op.ConstantTrue))]
+        elif op == Op.ConstantComposite and type_.is_flat:
+            scalars = [scalar for part in args for scalar in self.literals.get(part, ())]
+        elif op == Op.ConstantNull and type_.is_flat:
+            scalars = [Scalar(leaf, 0) for leaf in leaves(type_) if leaf.scalar]
+        if not scalars or len(scalars) != type_.components:
+            return None
+        self.literals[instruction.result] = scalars
+        return scalars
+
+
+def leaves(type_: Type) -> list[Type]:
+    """The types of the components of a flat type."""
+    found: list[Type] = []
+    pending = [type_]
+    while pending and len(found) <= MOST_PARTS:
+        current = pending.pop()
+        if current.parts:
+            pending += [current.part(position)[0] for position in reversed(range(current.length))]
+        else:
+            found.append(current)
+    return found
+
+
+def _decoration(number: int) -> str:
+    return enumerant_name("Decoration", number) or str(number)
+
+
+_ANNOTATIONS = frozenset(op for op, opcode in OPCODES.items() if opcode.group == "Annotation")

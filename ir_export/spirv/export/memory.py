@@ -1,0 +1,218 @@
+"""Facts about variables, pointers and the instructions that go through them."""
+
+from ...derefs import Deref
+from ...value_types import Type
+from ..binary.grammar import Op, enumerant_name, values
+from ..binary.module import Instruction
+from .context import Context
+from .declarations import Decorated, marks_of
+
+_STORAGE = {
+    "Function": "function",
+    "Private": "private",
+    "Workgroup": "workgroup",
+    "Input": "input",
+    "Output": "output",
+    "Uniform": "uniform",
+    "UniformConstant": "uniform",
+    "PushConstant": "uniform",
+    "ShaderRecordBufferKHR": "uniform",
+    "StorageBuffer": "buffer",
+    "PhysicalStorageBuffer": "buffer",
+    "CrossWorkgroup": "buffer",
+    "AtomicCounter": "buffer",
+    "Image": "image",
+    "RayPayloadKHR": "payload",
+    "CallableDataKHR": "payload",
+    "IncomingRayPayloadKHR": "incoming_payload",
+    "IncomingCallableDataKHR": "incoming_payload",
+    "HitAttributeKHR": "incoming_payload",
+    "TaskPayloadWorkgroupEXT": "task_payload",
+}
+_RAY_STAGES = {"ray_generation", "intersection", "any_hit", "closest_hit", "miss", "callable"}
+# A ray shader may resume on another lane after a call, and a reported hit shortens the ray.
+_MOVING_BUILTINS = ("Subgroup", "SMID", "WarpID", "RayTmax")
+_ACCESS = values("MemoryAccess")
+_PLAIN_ACCESS = _ACCESS.Aligned | _ACCESS.Nontemporal | _ACCESS.NonPrivatePointer
+_COHERENT_ACCESS = _ACCESS.MakePointerAvailable | _ACCESS.MakePointerVisible
+_ORDER = values("MemorySemantics")
+_ORDERING = _ORDER.Acquire | _ORDER.Release | _ORDER.AcquireRelease | _ORDER.SequentiallyConsistent
+_VOLATILE = frozenset({"volatile"})
+_COMPARE_EXCHANGES = (Op.AtomicCompareExchange, Op.AtomicCompareExchangeWeak)
+
+
+def export_variable(context: Context, instruction: Instruction, function: int) -> None:
+    facts, id_ = context.facts, context.ids[instruction.result]
+    type_, storage, marks = _describe_pointer(context, instruction.result)
+    decorations = context.declarations.decorations.get(instruction.result, {})
+    if decorations:
+        marks |= _export_decorations(context, id_, decorations)
+    context.derefs[instruction.result] = root = context.deref_table.root(id_, type_, storage, marks)
+    facts["variable"].append((id_, function, storage, type_.id))
+    if len(instruction.args) > 1 and instruction.layout.familiar:
+        facts["initializer"].append((id_, context.ids[instruction.args[1]]))
+        root.whole = True
+        keep_address(context, id_, instruction.args[1])
+
+
+def _export_decorations(context: Context, id_: int, decorations: Decorated) -> frozenset[str]:
+    if "Binding" in decorations:
+        descriptor_set = decorations.get("DescriptorSet", [0])[0]
+        context.facts["binding"].append((id_, descriptor_set, decorations["Binding"][0]))
+    if "BuiltIn" in decorations:
+        name = enumerant_name("BuiltIn", decorations["BuiltIn"][0])
+        context.facts["builtin"].append((id_, name or str(decorations["BuiltIn"][0])))
+        moves = name.startswith(_MOVING_BUILTINS) and context.stages & _RAY_STAGES
+        if moves or name in ("HelperInvocation", ""):
+            return _VOLATILE
+    return frozenset()
+
+
+def _describe_pointer(context: Context, value: int) -> tuple[Type, str, frozenset[str]]:
+    """What a pointer leads to, where that is, and its marks."""
+    declarations = context.declarations
+    storage_class, pointee = declarations.pointers.get(context.type_id_of(value), ("", 0))
+    storage = _STORAGE.get(storage_class, "unknown")
+    decorations = declarations.decorations.get(value)
+    marks = marks_of(decorations) if decorations else frozenset()
+    if not pointee or storage == "unknown":
+        # Two accesses through one untyped pointer need not cover the same bytes.
+        marks |= _VOLATILE
+    type_ = block = declarations.type_of(pointee) if pointee else Type(0, "opaque")
+    if storage == "function":
+        return type_, storage, marks
+    while block.kind == "array":
+        block = block.parts[0]
+    if storage_class == "Uniform" and (block in declarations.buffer_blocks or not pointee):
+        storage = "buffer"
+    elif storage_class == "Uniform" and block not in declarations.blocks:
+        # A pointer into a block does not say which kind of block.
+        storage = "buffer" if declarations.buffer_blocks else storage
+    elif storage == "workgroup" and block in declarations.blocks:
+        marks |= {"aliased"}
+    elif storage_class == "PushConstant":
+        marks |= {"always_bound"}
+    if block.kind == "struct" and len(block.member_marks) == block.length > 0:
+        marks |= frozenset.intersection(*block.member_marks.values()) & {"restrict", "read_only"}
+    return type_, storage, marks
+
+
+def deref_of(context: Context, value: int) -> Deref:
+    """The deref that a pointer stands for; one of unknown origin becomes a root."""
+    return context.derefs.get(value) or export_pointer(context, value, "unknown")
+
+
+def export_pointer(context: Context, value: int, kind: str) -> Deref:
+    type_, storage, marks = _describe_pointer(context, value)
+    if context.type_of(value).words:
+        kind = "unknown"  # A buffer address is a number, which may come from anywhere.
+    id_ = context.ids[value]
+    context.facts["pointer"].append((id_, kind, storage, type_.id))
+    context.derefs[value] = root = context.deref_table.root(id_, type_, storage, marks)
+    root.whole = kind == "parameter"
+    return root
+
+
+def offset_pointer(context: Context, source: Deref, type_: Type) -> Deref:
+    id_ = next(context.fresh_ids)
+    context.facts["pointer"].append((id_, "offset", source.storage, type_.id))
+    context.facts["pointer_source"].append((id_, source.id))
+    return context.deref_table.root(id_, type_, source.storage, source.marks)
+
+
+def export_access_chain(context: Context, id_: int, instruction: Instruction) -> None:
+    base, *indices = instruction.args
+    deref = deref_of(context, base)
+    if instruction.op in (Op.PtrAccessChain, Op.InBoundsPtrAccessChain):
+        deref, indices = offset_pointer(context, deref, deref.type), indices[1:]
+    table, literals = context.deref_table, context.declarations.literals
+    for index in indices:
+        type_ = deref.type
+        if not type_.parts:
+            # The type is one that the grammar lacks.
+            deref = offset_pointer(
+                context, deref, _describe_pointer(context, instruction.result)[0]
+            )
+            break
+        literal = literals.get(index)
+        if type_.kind == "struct":
+            deref = table.member(deref, literals[index][0].bits)
+        elif literal and literal[0].bits < (type_.length or 1 << literal[0].type.width - 1):
+            deref = table.member(deref, literal[0].bits)
+        else:
+            deref = table.element(deref, context.ids[index])
+    context.derefs[instruction.result] = deref
+
+
+def export_load(context: Context, id_: int, instruction: Instruction) -> None:
+    deref = deref_of(context, instruction.args[0])
+    deref.whole = True
+    context.facts["load"].append((id_, deref.id))
+    if len(instruction.args) > 1:
+        _export_access_flags(context, id_, instruction, 1)
+        # A uniform changes only for a load that asks to see what others write.
+        if deref.storage == "uniform" and instruction.args[1] & _ACCESS.NonPrivatePointer:
+            context.facts["marked"].append((id_, "coherent"))
+
+
+def export_store(context: Context, id_: int, instruction: Instruction) -> None:
+    args = instruction.args
+    deref = deref_of(context, args[0])
+    context.deref_table.note_write(deref)
+    context.facts["store"].append((id_, deref.id, context.ids[args[1]], -1))
+    keep_address(context, id_, args[1])
+    if len(args) > 2:
+        _export_access_flags(context, id_, instruction, 2)
+
+
+def export_copy(context: Context, id_: int, instruction: Instruction) -> None:
+    target, source = (deref_of(context, value) for value in instruction.args[:2])
+    context.deref_table.note_write(target)
+    source.whole = True
+    context.facts["copy_memory"].append((id_, target.id, source.id))
+    if len(instruction.args) > 2:
+        _export_access_flags(context, id_, instruction, 2)
+
+
+def _export_access_flags(context: Context, id_: int, instruction: Instruction, at: int) -> None:
+    args = instruction.args
+    flags = args[at]
+    second = at + 1 + (flags & (_ACCESS.Aligned | _COHERENT_ACCESS)).bit_count()
+    if second < len(args):
+        flags |= args[second]
+    if flags & ~(_PLAIN_ACCESS | _COHERENT_ACCESS):
+        context.facts["marked"].append((id_, "volatile"))
+    if flags & _COHERENT_ACCESS:
+        context.facts["marked"].append((id_, "coherent"))
+
+
+def keep_address(context: Context, id_: int, value: int) -> None:
+    """Record that an instruction lets a pointer out of sight, if `value` is one."""
+    if value in context.derefs:
+        context.facts["address_taken"].append((context.derefs[value].id, id_))
+
+
+def export_pointer_operands(context: Context, id_: int, operands: list[int], use: str) -> None:
+    """`use` is as in `Meaning.pointers`."""
+    pointers = context.declarations.pointers
+    for value in operands if use != "none" else ():
+        if context.type_id_of(value) not in pointers:
+            continue
+        deref = deref_of(context, value)
+        if not use:
+            keep_address(context, id_, value)
+            continue
+        if use.endswith("_on"):
+            deref = offset_pointer(context, deref, deref.type)
+        context.facts["touches"].append((id_, deref.id, "read"))
+        if use.startswith("update"):
+            context.facts["touches"].append((id_, deref.id, "write"))
+
+
+def orders_memory(context: Context, atomic: Instruction) -> bool:
+    """Whether an atomic may acquire or release, and so act as a barrier."""
+    for semantics in atomic.args[2 : 4 if atomic.op in _COMPARE_EXCHANGES else 3]:
+        literal = context.declarations.literals.get(semantics)
+        if not literal or literal[0].bits & _ORDERING:
+            return True
+    return False

@@ -1,0 +1,173 @@
+"""The facts that lead from an id back to its text, its name and its source line."""
+
+from ...derefs import Deref
+from ...facts import FIRST_LOCAL_ID
+from ..binary.assembly import statements
+from ..binary.grammar import Op, extended_names
+from ..binary.layout import decode_string, string_bytes
+from ..binary.markers import debug_name
+from ..binary.module import Instruction
+from .context import Context
+
+_LONGEST_PATH = 200
+
+
+def export_source(context: Context, assembly: tuple[str, str] | None) -> None:
+    names = _names(context)
+    own_lines: dict[Instruction, int] = {}
+    if assembly:
+        instructions = list(context.module.instructions())
+        found = statements(assembly[1])
+        if len(found) == len(instructions):
+            for instruction, (line, name) in zip(instructions, found, strict=True):
+                own_lines[instruction] = line
+                if name and not name.isdigit() and instruction.result in context.ids:
+                    names.setdefault(context.ids[instruction.result], name)
+    _export_listing(context)
+    _export_lines(context, assembly, own_lines)
+    _name_derefs(context, names)
+    context.facts["name"] = [row for row in names.items() if row[1]]
+
+
+def _names(context: Context) -> dict[int, str]:
+    names, ids, types = {}, context.ids, context.declarations.types
+    for instruction in context.module.globals:
+        args = instruction.args
+        if instruction.op == Op.Name and args[0] in ids:
+            name = decode_string(args[1:])
+            # glslang appends a function's parameter types to its name.
+            is_function = context.definitions[args[0]].op == Op.Function
+            names[ids[args[0]]] = name.partition("(")[0] if is_function else name
+        elif instruction.op == Op.MemberName and args[0] in types:
+            types[args[0]].member_names[args[1]] = decode_string(args[2:])
+    for function, _, name in context.facts["entry_point"]:
+        names.setdefault(function, name)
+    return names
+
+
+def _export_listing(context: Context) -> None:
+    texts = list(map(Instruction.__str__, context.numbered))
+    first = context.base + FIRST_LOCAL_ID
+    special = (Op.ExtInst, Op.Constant)
+    for index, instruction in enumerate(context.numbered):
+        if instruction.op not in special:
+            continue
+        args = instruction.args
+        if instruction.op == Op.ExtInst:
+            name = extended_names(context.module.instruction_sets.get(args[0], "")).get(args[1])
+            if name:
+                texts[index] = texts[index].replace(
+                    f"%{args[0]} {args[1]}", f"%{args[0]} {name}", 1
+                )
+        elif literal := context.declarations.literals.get(instruction.result):
+            texts[index] = f"%{instruction.result} = OpConstant %{instruction.type} {literal[0]}"
+    context.facts["listing"] = list(enumerate(texts, first))
+
+
+def _export_lines(
+    context: Context, assembly: tuple[str, str] | None, own_lines: dict[Instruction, int]
+) -> None:
+    files = _Files(context)
+    rows = context.facts["source_line"]
+    own_file = files.add(*assembly) if assembly else 0
+    places: dict[Instruction, tuple[int, int] | None] = {}
+    for id_, instruction in enumerate(context.numbered, context.base + FIRST_LOCAL_ID):
+        if marker := instruction.line:
+            if marker not in places:
+                context.current = marker
+                places[marker] = files.place(marker)
+            if place := places[marker]:
+                rows.append((id_, *place))
+        elif own_lines:
+            rows.append((id_, own_file, own_lines[instruction]))
+
+
+class _Files:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.ids: dict[str, int] = {}
+        self.texts: dict[str, str] | None = None
+
+    def add(self, path: str, text: str) -> int:
+        self.ids[path] = next(self.context.fresh_ids)
+        self.context.facts["source_file"].append((self.ids[path], path, text))
+        return self.ids[path]
+
+    def place(self, marker: Instruction) -> tuple[int, int] | None:
+        if marker.op == Op.Line:
+            path, line = self._string(marker.args[0]), marker.args[1]
+        else:
+            path = self._string(self.context.definitions[marker.args[2]].args[2])
+            line = self.context.declarations.literals[marker.args[3]][0].bits
+        if not line:
+            return None
+        return self.ids.get(path) or self.add(path, self._text(path)), line
+
+    def _string(self, id_: int) -> str:
+        return decode_string(self.context.definitions[id_].args)
+
+    def _text(self, path: str) -> str:
+        if self.texts is None:
+            self.texts = self._embedded_texts()
+        text = self.texts.get(path, "")
+        # For SPIR-V 1.0, glslang puts its options ahead of the text, and then restarts the count.
+        if text.startswith("// OpModuleProcessed"):
+            return text.partition("#line 1\n")[2]
+        return text
+
+    def _embedded_texts(self) -> dict[str, str]:
+        texts, path = {"": b""}, ""
+        definitions = self.context.definitions
+        for instruction in self.context.module.globals:
+            args, debug = instruction.args, debug_name(self.context.module, instruction)
+            if instruction.op == Op.Source and len(args) > 3:
+                path = self._string(args[2])
+                texts[path] = string_bytes(args[3:])
+            elif instruction.op == Op.SourceContinued:
+                texts[path] += string_bytes(args)
+            elif debug == "DebugSource" and len(args) > 3:
+                path = self._string(args[2])
+                texts[path] = string_bytes(definitions[args[3]].args)
+            elif debug == "DebugSourceContinued":
+                texts[path] += string_bytes(definitions[args[2]].args)
+        return {path: _unspoilt(text).decode(errors="replace") for path, text in texts.items()}
+
+
+def _unspoilt(text: bytes) -> bytes:
+    """glslang 12 puts 0xff over what follows a non-ASCII byte in its word, line ends included.
+
+    From there on no line can be told by its number, and no quote is better than a wrong one.
+    """
+    good, spoilt, _ = text.partition(b"\xff")
+    return good[: good.rfind(b"\n") + 1] if spoilt else text
+
+
+def _name_derefs(context: Context, names: dict[int, str]) -> None:
+    loaded: dict[int, int] = dict(context.facts["load"])
+    sources: dict[int, int] = dict(context.facts["pointer_source"])
+    last_numbered = context.base + FIRST_LOCAL_ID + len(context.numbered) - 1
+
+    def value_name(id_: int) -> str:
+        name = names.get(id_) or names.get(loaded.get(id_, 0))
+        return name or (f"%{context.instruction(id_).result}" if id_ <= last_numbered else "?")
+
+    paths: dict[Deref, str] = {}
+    for deref in context.deref_table.all:
+        parent = deref.parent
+        if parent is None and deref.id > last_numbered:
+            names[deref.id] = paths[deref] = f"{value_name(sources[deref.id])}+?"
+        elif parent is None:
+            # The members of a block with no instance name go by their own names.
+            is_bare = names.get(deref.id) == "" and deref.type.kind == "struct"
+            paths[deref] = "" if is_bare else value_name(deref.id)
+        else:
+            if deref.index:
+                step = f"[{value_name(deref.index)}]"
+            elif parent.type.kind == "struct":
+                step = f".{parent.type.member_names.get(deref.position) or deref.position}"
+            elif parent.type.kind == "vector" and deref.position < 4:
+                step = f".{'xyzw'[deref.position]}"
+            else:
+                step = f"[{deref.position}]"
+            path = (paths[parent] + step).removeprefix(".")[:_LONGEST_PATH]
+            names[deref.id] = paths[deref] = path
