@@ -12,9 +12,14 @@ if TYPE_CHECKING:
     from .analyses.batches.limits import Resources
     from .analyses.errors import RunFailed, ShaderfactsError
     from .analyses.observer import Observer
+    from .analyses.results.relations import (
+        load_predicates,
+        open_database,
+        read_relation,
+        save_table,
+    )
     from .analyses.run import run_rules
-    from .analyses.sources import Flags
-    from .analyses.tables import load_predicates, open_database, read_relation, save_table
+    from .analyses.sources.reading import Flags
     from .datalog.engines.watch import Limits, Profile
     from .datalog.errors import DatalogError
     from .ir_export.facts import BadInput
@@ -48,8 +53,13 @@ _HOMES = {
     "analyses.errors": ("RunFailed", "ShaderfactsError"),
     "analyses.observer": ("Observer",),
     "analyses.run": ("run_rules",),
-    "analyses.sources": ("Flags",),
-    "analyses.tables": ("load_predicates", "open_database", "read_relation", "save_table"),
+    "analyses.sources.reading": ("Flags",),
+    "analyses.results.relations": (
+        "load_predicates",
+        "open_database",
+        "read_relation",
+        "save_table",
+    ),
     "datalog.errors": ("DatalogError",),
     "datalog.engines.watch": ("Limits", "Profile"),
     "ir_export.facts": ("BadInput",),

@@ -14,14 +14,14 @@ from .batches.pool import Pool
 from .database.connection import open_for_writing
 from .database.locations import Locations
 from .database.store import Store
+from .database.update import Update
 from .derive import check_engine
 from .errors import failure_line
-from .inputs import Input, StrPath, find_inputs, no_inputs
 from .observer import Observer
-from .rule_tables import RuleTables
-from .sources import Flags, read_source, weight
-from .update import Update
-from .user_rules import DEFAULT_LIMITS, Settings, load_rules
+from .sources.inputs import Input, StrPath, find_inputs, no_inputs
+from .sources.reading import Flags, read_source, weight
+from .user_rules.loading import DEFAULT_LIMITS, Settings, load_rules
+from .user_rules.tables import RuleTables
 
 
 @dataclass

@@ -14,8 +14,8 @@ from .. import datalog
 from ..ir_export.facts import BadInput, Export, Facts, module_of
 from . import library
 from .errors import check_sqlite
-from .front_end import Code, export
 from .observer import Observer
+from .sources.front_end import Code, export
 
 if TYPE_CHECKING:
     from ..datalog import Evaluator, Limits, Profile

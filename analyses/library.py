@@ -25,7 +25,7 @@ _DECIDING = (
     "datalog/**/*.py",
     "analyses/derive.py",
     "analyses/database/batch.py",
-    "analyses/front_end.py",
+    "analyses/sources/front_end.py",
     "analyses/database/schema.py",
     "analyses/views/*.sql",
 )

@@ -11,11 +11,11 @@ from ..datalog.errors import RuleError
 from ..datalog.schema import Directive
 from . import library
 from .derive import check_engine
-from .inputs import StrPath
 from .observer import Observer
-from .rule_tables import RuleTables
-from .upgrade import opened_whole
-from .user_rules import DEFAULT_LIMITS, Settings, load_rules
+from .results.upgrade import opened_whole
+from .sources.inputs import StrPath
+from .user_rules.loading import DEFAULT_LIMITS, Settings, load_rules
+from .user_rules.tables import RuleTables
 
 
 def run_rules(

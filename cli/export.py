@@ -15,7 +15,7 @@ def export(
     out: Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="Where to write.")],
 ) -> None:
     """Write the stored relations as Soufflé's .facts files."""
-    from ..analyses.fact_export import DECLARATIONS, export_facts
+    from ..analyses.results.fact_export import DECLARATIONS, export_facts
 
     with shown() as observer:
         count = export_facts(db, out, observer)

@@ -47,7 +47,7 @@ def lint(
 ) -> None:
     """Report likely mistakes and wasted work at source lines."""
     from ..analyses.lint import formats, run
-    from ..analyses.sources import Flags
+    from ..analyses.sources.reading import Flags
 
     if list_checks:
         print_table(("check", "reports"), run.list_checks(rules or ()).items())

@@ -79,7 +79,7 @@ def optimize(
     memory_limit: options.MemoryLimit = options.DEFAULTS.mebibytes,
 ) -> None:
     """Rewrite shaders by what the rules derive, and write SPIR-V."""
-    from ..analyses.sources import Flags
+    from ..analyses.sources.reading import Flags
     from ..rewriter.files import optimize_files
     from ..rewriter.pipeline import Options
 

@@ -25,7 +25,7 @@ def query(
     form: Annotated[Format, typer.Option("--format", help="How rows are printed.")] = Format.table,
 ) -> None:
     """Answer a question in SQL."""
-    from ..analyses.query import query
+    from ..analyses.results.query import query
 
     with query(db, sql, Log()) as (columns, rows):
         _PRINTERS[form](columns, rows)

@@ -13,7 +13,7 @@ def relations(
     ] = None,
 ) -> None:
     """List the views and relations, or describe one."""
-    from ..analyses import reference
+    from ..analyses.results import reference
 
     if name is None:
         rows = [(entry.name, entry.kind, entry.summary) for entry in reference.entries()]

@@ -32,8 +32,8 @@ def report(
     ] = None,
 ) -> None:
     """Compare two databases, as shader-db does."""
-    from ..analyses.report import compare, metric_name
-    from ..analyses.report_formats import as_json, as_markdown, as_text
+    from ..analyses.report.comparison import compare, metric_name
+    from ..analyses.report.formats import as_json, as_markdown, as_text
 
     guarded = list(map(metric_name, fail_on_hurt or ()))
     with shown() as observer:

@@ -27,7 +27,7 @@ def show(
 ) -> None:
     """Write one module's source, IR, graph and findings as an HTML page."""
     from ..analyses.show.page import write_page
-    from ..analyses.sources import Flags
+    from ..analyses.sources.reading import Flags
 
     flags = Flags(tuple(include_dirs or ()), tuple(defines or ()), target_env)
     with shown() as observer:

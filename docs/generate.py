@@ -7,7 +7,7 @@ from typing import Any
 
 import typer.main
 
-from shaderfacts.analyses import reference
+from shaderfacts.analyses.results import reference
 from shaderfacts.cli.main import app
 
 DOCS = Path(__file__).parent

@@ -14,11 +14,11 @@ from ..analyses.batches.limits import Resources, Stopped
 from ..analyses.batches.pool import Item, Pool
 from ..analyses.derive import check_engine
 from ..analyses.errors import RunFailed, check_sqlite, failure_line
-from ..analyses.front_end import Code, Compiled, compile_inputs, in_source
-from ..analyses.inputs import GLSL_STAGES, Input, StrPath
 from ..analyses.observer import Observer
-from ..analyses.rule_files import RuleSources, read_rule_sources, unpacked
-from ..analyses.sources import Flags, weight
+from ..analyses.sources.front_end import Code, Compiled, compile_inputs, in_source
+from ..analyses.sources.inputs import GLSL_STAGES, Input, StrPath
+from ..analyses.sources.reading import Flags, weight
+from ..analyses.user_rules.files import RuleSources, read_rule_sources, unpacked
 from ..ir_export.facts import BadInput
 from .output import without_source
 from .pipeline import Options, Outcome, optimize_modules

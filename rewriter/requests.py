@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from ..analyses.errors import ShaderfactsError
-from ..analyses.user_rules import DEFAULT_LIMITS, load_rules
+from ..analyses.user_rules.loading import DEFAULT_LIMITS, load_rules
 from ..datalog.engines import prepare
 from ..ir_export.facts import FIRST_LOCAL_ID, Row
 from ..ir_export.spirv.binary.grammar import Op

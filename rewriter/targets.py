@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..analyses.errors import ShaderfactsError
-from ..analyses.inputs import Input, StrPath, find_inputs, no_inputs
 from ..analyses.output_file import holds_other_kind, write_atomically
+from ..analyses.sources.inputs import Input, StrPath, find_inputs, no_inputs
 from ..ir_export.spirv.binary.module import MAGIC
 
 _MAGICS = MAGIC.to_bytes(4, "little"), MAGIC.to_bytes(4, "big")

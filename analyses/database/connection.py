@@ -8,8 +8,8 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from ..errors import RunFailed, ShaderfactsError, check_sqlite
-from ..inputs import StrPath
 from ..observer import Observer
+from ..sources.inputs import StrPath
 from . import schema, side_files
 
 _BUSY_SECONDS = 10

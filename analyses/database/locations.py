@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...ir_export.facts import BadInput
-from ..inputs import Input, StrPath, absolute, printable
-from ..sources import Flags, read_source
+from ..sources.inputs import Input, StrPath, absolute, printable
+from ..sources.reading import Flags, read_source
 from . import schema
 
 

@@ -11,8 +11,8 @@ from ...datalog.tables import quote
 from ...ir_export.facts import last_id, module_id, module_of
 from ..derive import Job
 from ..errors import ShaderfactsError
-from ..front_end import Code
-from ..inputs import Input, printable
+from ..sources.front_end import Code
+from ..sources.inputs import Input, printable
 from . import schema
 from .batch import Derived
 

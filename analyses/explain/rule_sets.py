@@ -17,8 +17,8 @@ from ..database import schema
 from ..derive import Wanted, derive
 from ..errors import ShaderfactsError
 from ..lint import FINDING
-from ..rule_files import RuleSources, unpacked
-from ..user_rules import DEFAULT_LIMITS, load_rules
+from ..user_rules.files import RuleSources, unpacked
+from ..user_rules.loading import DEFAULT_LIMITS, load_rules
 from .stored import Stored
 
 

@@ -10,10 +10,10 @@ from ...datalog.tables import quote, stream_rows
 from ...ir_export.facts import last_id, module_of
 from ..database import schema
 from ..database.module_rows import module_rows
-from ..inputs import StrPath
 from ..observer import Observer
+from ..results.upgrade import open_current
 from ..source_map import SourceMap
-from ..upgrade import open_current
+from ..sources.inputs import StrPath
 
 
 class Stored:

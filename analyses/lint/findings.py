@@ -9,9 +9,9 @@ from ...datalog.schema import Row
 from ...ir_export.facts import BadInput, Facts, module_id
 from .. import library
 from ..derive import Job, Wanted, derive_jobs
-from ..front_end import Code
 from ..source_map import Place, SourceMap
-from ..user_rules import DEFAULT_LIMITS
+from ..sources.front_end import Code
+from ..user_rules.loading import DEFAULT_LIMITS
 from . import FINDING
 
 _NOTES = "lint.note"

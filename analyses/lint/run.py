@@ -15,11 +15,11 @@ from ..batches.limits import Resources, Stopped
 from ..batches.pool import Item, Pool
 from ..derive import check_engine
 from ..errors import failure_line
-from ..front_end import Code, Compiled, compile_inputs
-from ..inputs import StrPath, find_inputs, no_inputs
 from ..observer import Observer
-from ..sources import Flags, weight
-from ..user_rules import UserRules, load_rules
+from ..sources.front_end import Code, Compiled, compile_inputs
+from ..sources.inputs import StrPath, find_inputs, no_inputs
+from ..sources.reading import Flags, weight
+from ..user_rules.loading import UserRules, load_rules
 from . import FINDING, checks
 from .findings import Finding, lint_batch, wanted_by
 

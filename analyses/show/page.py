@@ -19,11 +19,11 @@ from ..analyze import analyze
 from ..batches.limits import Resources
 from ..database.connection import open_for_reading
 from ..errors import RunFailed, ShaderfactsError
-from ..inputs import printable
 from ..observer import Observer
 from ..output_file import holds_other_kind, write_atomically
-from ..sources import Flags
-from ..user_rules import Settings, on_demand
+from ..sources.inputs import printable
+from ..sources.reading import Flags
+from ..user_rules.loading import Settings, on_demand
 from .model import ON_DEMAND, build_model
 
 _HERE = Path(__file__).parent

@@ -16,7 +16,7 @@ from collection import ASSEMBLY, RULE, Listener, ask, spirv, write
 import shaderfacts
 from shaderfacts.analyses.database import schema
 from shaderfacts.analyses.database.connection import open_for_writing
-from shaderfacts.analyses.query import query
+from shaderfacts.analyses.results.query import query
 
 FORMATS = Path(__file__).with_name("formats").resolve()
 RELEASED = sorted(int(path.stem) for path in FORMATS.glob("*.sql"))

@@ -11,7 +11,7 @@ from collection import SOURCE, ask, compiled, write
 
 from shaderfacts import Flags, Resources, analyze
 from shaderfacts.analyses.database.store import read_code
-from shaderfacts.analyses.front_end import export
+from shaderfacts.analyses.sources.front_end import export
 from shaderfacts.ir_export.facts import module_id
 from shaderfacts.ir_export.spirv import export_spirv, tools
 

@@ -5,10 +5,10 @@ from collections import Counter
 from contextlib import closing
 from typing import NamedTuple
 
-from .errors import ShaderfactsError
-from .inputs import StrPath
-from .observer import Observer
-from .upgrade import open_current
+from ..errors import ShaderfactsError
+from ..observer import Observer
+from ..results.upgrade import open_current
+from ..sources.inputs import StrPath
 
 _IN_MODULE = "BETWEEN modules.id AND modules.last_id"
 #: Each is SQL for one row of `modules`. Less is better in all.

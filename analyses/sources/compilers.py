@@ -5,9 +5,9 @@ import shutil
 import subprocess
 from contextlib import suppress
 
-from .batches.pool import Item, Pool
+from ..batches.pool import Item, Pool
+from ..library import release_digest
 from .inputs import GLSL_STAGES, Input
-from .library import release_digest
 
 _TOOLS = {"assembly": "spirv-as", **dict.fromkeys(GLSL_STAGES, "glslangValidator")}
 

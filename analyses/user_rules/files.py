@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ..datalog.errors import DatalogError, Location
+from ...datalog.errors import DatalogError, Location
 
 #: Text by absolute path. The first file is the one that includes the others.
 RuleSources = dict[str, str]
 
 
 def read_rule_sources(path: Path) -> RuleSources:
-    from ..datalog.syntax.includes import SourceReader
+    from ...datalog.syntax.includes import SourceReader
 
     reader = SourceReader()
     reader.read_file(path)

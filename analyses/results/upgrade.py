@@ -6,17 +6,17 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .batches.limits import Resources
-from .batches.pool import Pool
-from .database import freshness, schema
-from .database.connection import is_being_written, is_writable, open_for_reading, open_for_writing
-from .database.store import Store
-from .errors import ShaderfactsError
-from .inputs import StrPath
-from .observer import Observer
-from .rule_tables import RuleTables
-from .update import Update
-from .user_rules import Settings
+from ..batches.limits import Resources
+from ..batches.pool import Pool
+from ..database import freshness, schema
+from ..database.connection import is_being_written, is_writable, open_for_reading, open_for_writing
+from ..database.store import Store
+from ..database.update import Update
+from ..errors import ShaderfactsError
+from ..observer import Observer
+from ..sources.inputs import StrPath
+from ..user_rules.loading import Settings
+from ..user_rules.tables import RuleTables
 
 
 def open_current(

@@ -7,11 +7,11 @@ import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from ..ir_export.facts import BadInput, Export
-from .batches.limits import Stopped
-from .batches.pool import Item, Pool
+from ...ir_export.facts import BadInput, Export
+from ..batches.limits import Stopped
+from ..batches.pool import Item, Pool
 from .inputs import Input, as_text
-from .sources import Flags, Source, read_source, weight
+from .reading import Flags, Source, read_source, weight
 
 
 class Code(NamedTuple):
@@ -47,11 +47,11 @@ class Compiled(NamedTuple):
 
 def export(code: Code, module: int) -> Export:
     if code.dialect == "nir":
-        from ..ir_export.nir import export_nir
+        from ...ir_export.nir import export_nir
 
         return export_nir(code.data, module, code.path or "")
 
-    from ..ir_export.spirv import export_spirv
+    from ...ir_export.spirv import export_spirv
 
     assembly = None if code.path is None or code.text is None else (code.path, code.text)
     try:
@@ -64,7 +64,7 @@ def in_source(error: BadInput, code: Code) -> BadInput:
     """An error in a SPIR-V module, at its place in the assembly that the module was made from."""
     if code.text is None:
         return error
-    from ..ir_export.spirv.tools import in_assembly
+    from ...ir_export.spirv.tools import in_assembly
 
     return in_assembly(error, code.data, code.text)
 
@@ -73,7 +73,7 @@ def _split(source: Source) -> list[Part]:
     if source.kind == "spirv":
         return [Part("", Code("spirv", source.content))]
     if source.kind == "nir":
-        from ..ir_export.nir import split_log
+        from ...ir_export.nir import split_log
 
         dumps = split_log(source.content)
         return [
@@ -81,7 +81,7 @@ def _split(source: Source) -> list[Part]:
             for number, dump in enumerate(dumps, 1)
         ]
 
-    from ..ir_export.spirv import tools
+    from ...ir_export.spirv import tools
 
     if not source.content.strip():
         raise BadInput("the file is empty")

@@ -10,8 +10,8 @@ from itertools import product
 from pathlib import PurePath
 from typing import NamedTuple
 
-from ..ir_export.facts import MOST_BYTES, BadInput
-from .errors import ShaderfactsError
+from ...ir_export.facts import MOST_BYTES, BadInput
+from ..errors import ShaderfactsError
 from .inputs import GLSL_STAGES, Input, StrPath, as_text, printable
 
 TARGET_ENVS = ("vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3", "opengl")

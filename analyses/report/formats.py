@@ -3,7 +3,7 @@
 import json
 import re
 
-from .report import Change, Report
+from .comparison import Change, Report
 
 
 def as_text(report: Report) -> str:

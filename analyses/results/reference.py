@@ -6,10 +6,10 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from ..datalog.errors import unknown
-from ..datalog.schema import Relation
-from . import library
-from .database import schema
+from ...datalog.errors import unknown
+from ...datalog.schema import Relation
+from .. import library
+from ..database import schema
 
 
 class Entry(NamedTuple):

@@ -6,13 +6,13 @@ import sqlite3
 from contextlib import suppress
 from pathlib import Path
 
-from ..datalog.errors import DatalogError, RuleError
-from ..datalog.tables import quote
-from . import library
-from .database import freshness, schema
-from .errors import ShaderfactsError
-from .rule_files import unpacked
-from .user_rules import Settings, UserRules, evaluated, load_rules
+from ...datalog.errors import DatalogError, RuleError
+from ...datalog.tables import quote
+from .. import library
+from ..database import freshness, schema
+from ..errors import ShaderfactsError
+from .files import unpacked
+from .loading import Settings, UserRules, evaluated, load_rules
 
 # Files that read each other's results run in turn, until those settle.
 _MOST_TURNS = 20

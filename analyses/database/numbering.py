@@ -1,10 +1,10 @@
 """Keeps an id from coming to mean something else when a new release derives a module again."""
 
-from ..ir_export.facts import BadInput
-from .batches.pool import Item, Pool
-from .database.store import Store
-from .derive import Job
-from .front_end import export
+from ...ir_export.facts import BadInput
+from ..batches.pool import Item, Pool
+from ..derive import Job
+from ..sources.front_end import export
+from .store import Store
 
 _Work = tuple[Job, dict[int, str]]
 

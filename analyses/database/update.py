@@ -4,20 +4,20 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from .. import datalog
-from ..ir_export.facts import BadInput, module_id
-from .batches.limits import Resources, Stopped
-from .batches.pool import Item, Pool
-from .compilers import compiler_versions
-from .database.batch import Derived, derive_batch, stored_results
-from .database.store import Member, Store, checked_id
-from .derive import Job
-from .errors import failure_line
-from .front_end import Code, Compiled, compile_inputs
-from .inputs import Input
+from ... import datalog
+from ...ir_export.facts import BadInput, module_id
+from ..batches.limits import Resources, Stopped
+from ..batches.pool import Item, Pool
+from ..derive import Job
+from ..errors import failure_line
+from ..observer import Observer
+from ..sources.compilers import compiler_versions
+from ..sources.front_end import Code, Compiled, compile_inputs
+from ..sources.inputs import Input
+from ..sources.reading import Flags
+from .batch import Derived, derive_batch, stored_results
 from .numbering import renumber_changed
-from .observer import Observer
-from .sources import Flags
+from .store import Member, Store, checked_id
 
 
 class _Step(NamedTuple):

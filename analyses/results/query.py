@@ -6,12 +6,12 @@ from contextlib import closing, contextmanager
 from difflib import get_close_matches
 from typing import Any
 
-from . import library
-from .database import freshness, schema
-from .database.connection import open_for_reading
-from .errors import ShaderfactsError
-from .inputs import StrPath
-from .observer import Observer
+from .. import library
+from ..database import freshness, schema
+from ..database.connection import open_for_reading
+from ..errors import ShaderfactsError
+from ..observer import Observer
+from ..sources.inputs import StrPath
 
 _INSTRUCTIONS_PER_CHECK = 100_000
 

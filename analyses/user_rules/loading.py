@@ -8,21 +8,21 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from .. import datalog
-from ..datalog.engines.watch import Limits, Profile
-from ..datalog.errors import RuleError, unsupported
-from ..datalog.tables import insert_rows, one_state
-from . import library
-from .batches.limits import MOST_ROUNDS, MOST_ROWS
-from .database import schema
-from .database.module_rows import module_rows
-from .derive import Wanted, derive
-from .errors import ShaderfactsError
-from .observer import Observer
-from .rule_files import RuleSources, by_absolute_path
+from ... import datalog
+from ...datalog.engines.watch import Limits, Profile
+from ...datalog.errors import RuleError, unsupported
+from ...datalog.tables import insert_rows, one_state
+from .. import library
+from ..batches.limits import MOST_ROUNDS, MOST_ROWS
+from ..database import schema
+from ..database.module_rows import module_rows
+from ..derive import Wanted, derive
+from ..errors import ShaderfactsError
+from ..observer import Observer
+from .files import RuleSources, by_absolute_path
 
 if TYPE_CHECKING:
-    from ..datalog import Plan, Program
+    from ...datalog import Plan, Program
 
 DEFAULT_LIMITS = Limits(MOST_ROUNDS, MOST_ROWS)
 _LIBRARY = "<library>"
@@ -69,8 +69,8 @@ def _blaming_the_user(error: RuleError, path: Path) -> RuleError:
     """Our declarations are read last, so a name that both have is found to be taken in ours."""
     if not error.location or error.location.file != _LIBRARY:
         return error
-    from ..datalog.syntax.includes import SourceReader
-    from ..datalog.syntax.tree import RelationDeclaration, TypeDeclaration
+    from ...datalog.syntax.includes import SourceReader
+    from ...datalog.syntax.tree import RelationDeclaration, TypeDeclaration
 
     name = error.message.split("`")[1]
     for item in SourceReader().read_file(path):

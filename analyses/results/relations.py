@@ -6,17 +6,17 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from .. import datalog
-from ..datalog.errors import Location, unknown
-from ..datalog.schema import Column, Relation, Row
-from ..datalog.tables import quote, read_rows
-from . import library
-from .database import freshness, schema
-from .errors import ShaderfactsError
-from .inputs import StrPath
-from .observer import Observer
+from ... import datalog
+from ...datalog.errors import Location, unknown
+from ...datalog.schema import Column, Relation, Row
+from ...datalog.tables import quote, read_rows
+from .. import library
+from ..database import freshness, schema
+from ..errors import ShaderfactsError
+from ..observer import Observer
+from ..sources.inputs import StrPath
+from ..user_rules.loading import Settings, on_demand
 from .upgrade import open_current
-from .user_rules import Settings, on_demand
 
 if TYPE_CHECKING:
     from sqlite_utils import Database

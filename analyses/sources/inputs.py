@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from .errors import ShaderfactsError
+from ..errors import ShaderfactsError
 
 StrPath = str | os.PathLike[str]
 

@@ -3,15 +3,15 @@
 from contextlib import closing
 from pathlib import Path
 
-from .. import datalog
-from ..datalog.errors import Location
-from ..datalog.schema import Column, Relation
-from ..datalog.tables import quote
-from . import library
-from .errors import RunFailed, ShaderfactsError
-from .inputs import StrPath
-from .observer import Observer
-from .output_file import write_atomically
+from ... import datalog
+from ...datalog.errors import Location
+from ...datalog.schema import Column, Relation
+from ...datalog.tables import quote
+from .. import library
+from ..errors import RunFailed, ShaderfactsError
+from ..observer import Observer
+from ..output_file import write_atomically
+from ..sources.inputs import StrPath
 from .upgrade import open_current
 
 DECLARATIONS = "shaderfacts.dl"

@@ -1,0 +1,1 @@
+"""Reads a database, once all that it holds is up to date."""

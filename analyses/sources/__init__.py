@@ -1,0 +1,1 @@
+"""From the arguments of a command to modules, and from a module to facts."""

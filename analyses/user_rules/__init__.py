@@ -1,0 +1,1 @@
+"""Users' own rules: checking them, running them, and keeping their tables current."""
