@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from .datalog.engines.watch import Limits, Profile
     from .datalog.errors import DatalogError
     from .ir_export.facts import BadInput
-    from .rewriter.files import optimize
+    from .rewriter.api import optimize
     from .rewriter.registry import rewrite
 
 __all__ = [
@@ -63,7 +63,7 @@ _HOMES = {
     "datalog.errors": ("DatalogError",),
     "datalog.engines.watch": ("Limits", "Profile"),
     "ir_export.facts": ("BadInput",),
-    "rewriter.files": ("optimize",),
+    "rewriter.api": ("optimize",),
     "rewriter.registry": ("rewrite",),
 }
 

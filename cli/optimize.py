@@ -18,7 +18,7 @@ class Target(StrEnum):
 
 def _list_passes(asked: bool) -> None:
     if asked:
-        from ..rewriter.pipeline import DEFAULT_PASSES, PASSES
+        from ..rewriter.driver.pipeline import DEFAULT_PASSES, PASSES
 
         rows = [
             (name, "yes" if name in DEFAULT_PASSES else "no", p.description)
@@ -80,8 +80,8 @@ def optimize(
 ) -> None:
     """Rewrite shaders by what the rules derive, and write SPIR-V."""
     from ..analyses.sources.reading import Flags
-    from ..rewriter.files import optimize_files
-    from ..rewriter.pipeline import Options
+    from ..rewriter.api import optimize_files
+    from ..rewriter.driver.pipeline import Options
 
     given: dict[str, Any] = {
         "passes": None if passes is None else tuple(passes.replace(",", " ").split()),

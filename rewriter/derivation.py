@@ -8,7 +8,7 @@ from ..analyses.errors import ShaderfactsError
 from ..datalog.errors import RuleError
 from ..ir_export.facts import Facts
 from ..ir_export.spirv.export.source import export_source
-from .editor import Editor
+from .editing.editor import Editor
 
 RULES = Path(__file__).parent.parent / "rules" / "rewriting" / "all.dl"
 _SOURCE_FACTS = frozenset({"listing", "name", "source_file", "source_line"})

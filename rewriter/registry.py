@@ -6,7 +6,7 @@ from inspect import getdoc
 
 from ..analyses.errors import ShaderfactsError
 from ..ir_export.facts import Row
-from .editor import Editor
+from .editing.editor import Editor
 
 #: The rows of one module, by relation.
 Facts = Mapping[str, Sequence[Row]]

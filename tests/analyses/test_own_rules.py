@@ -13,7 +13,7 @@ from shaderfacts import DatalogError, Limits, Profile, ShaderfactsError, analyze
 from shaderfacts.analyses import library
 from shaderfacts.analyses.run import forget_rules
 from shaderfacts.ir_export.spirv.tools import assemble
-from shaderfacts.rewriter.pipeline import PASSES
+from shaderfacts.rewriter.driver.pipeline import PASSES
 
 ENDLESS = ".decl wasted(n: number)\n.output wasted\nwasted(0).\nwasted(n + 1) :- wasted(n).\n"
 

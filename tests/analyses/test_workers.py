@@ -21,8 +21,8 @@ from shaderfacts.analyses.batches import pool
 from shaderfacts.analyses.batches.limits import Stopped
 from shaderfacts.analyses.batches.pool import Item, Pool
 from shaderfacts.ir_export.spirv.tools import assemble
-from shaderfacts.rewriter.files import optimize_files
-from shaderfacts.rewriter.pipeline import Options
+from shaderfacts.rewriter.api import optimize_files
+from shaderfacts.rewriter.driver.pipeline import Options
 
 
 def test_only_the_input_at_fault_is_stopped():

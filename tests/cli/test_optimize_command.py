@@ -9,7 +9,7 @@ from collection import ASSEMBLY, SOURCE, spirv, write
 
 import shaderfacts
 from shaderfacts.ir_export.spirv import tools
-from shaderfacts.rewriter.pipeline import PASSES
+from shaderfacts.rewriter.driver.pipeline import PASSES
 
 ONE_PASS = ("--passes", "dead-writes")
 

@@ -11,7 +11,7 @@ from differential.diagnosis import blame, save, shrink
 from differential.lavapipe import Lavapipe
 from differential.shaders import random_shader
 from differential.trials import Bench, Unusable
-from shaderfacts.rewriter.pipeline import PASSES
+from shaderfacts.rewriter.driver.pipeline import PASSES
 
 
 def seed_range(text):

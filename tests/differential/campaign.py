@@ -2,7 +2,7 @@
 
 from random import Random
 
-from shaderfacts.rewriter.pipeline import PASSES, Options
+from shaderfacts.rewriter.driver.pipeline import PASSES, Options
 
 BATCH = 10
 KINDS = ("pipeline", "single", "order")

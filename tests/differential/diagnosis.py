@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from differential.trials import Unusable
-from shaderfacts.rewriter.pipeline import DEFAULT_PASSES, PASSES
+from shaderfacts.rewriter.driver.pipeline import DEFAULT_PASSES, PASSES
 
 ROUNDS = 3  # How often the default passes are repeated to imitate the default pipeline.
 

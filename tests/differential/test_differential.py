@@ -9,7 +9,7 @@ from differential.interpreter import Program
 from differential.lavapipe import Lavapipe
 from differential.shaders import random_shader
 from differential.trials import Bench
-from shaderfacts.rewriter.pipeline import PASSES, Options
+from shaderfacts.rewriter.driver.pipeline import PASSES, Options
 from shaderfacts.rewriter.registry import rewrite
 
 SEEDS = range(12)

@@ -11,7 +11,7 @@ from differential.forms import NotBuilt, build, objection
 from differential.interpreter import Program
 from differential.lavapipe import DriverFailed
 from differential.shaders import Shader
-from shaderfacts.rewriter.pipeline import optimize_modules
+from shaderfacts.rewriter.driver.pipeline import optimize_modules
 
 RUNS = 8  # Of each module, on different memory.
 

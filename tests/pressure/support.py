@@ -16,7 +16,7 @@ from shaderfacts import datalog
 from shaderfacts.analyses.library import RULES
 from shaderfacts.ir_export.facts import module_id
 from shaderfacts.ir_export.spirv import export_spirv
-from shaderfacts.rewriter.pipeline import Options, optimize_modules
+from shaderfacts.rewriter.driver.pipeline import Options, optimize_modules
 
 RELATIONS = ("peak_pressure", "peak_holder", "pressure_at", "loop_pressure", "live_range")
 TO_SSA = ("--ssa-rewrite", "--eliminate-dead-code-aggressive", "--merge-blocks")

@@ -14,7 +14,7 @@ from pressure.support import (
     random_module,
     rows_of,
 )
-from shaderfacts.rewriter.packing import Packer
+from shaderfacts.rewriter.passes.packing.merging import Packer
 
 PACK = "pack-variables"
 # While it runs, whatever is live around it is at the peak.

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from shaderfacts.ir_export.spirv.binary.markers import debug_name
 from shaderfacts.ir_export.spirv.binary.reader import read_module
-from shaderfacts.rewriter.pipeline import Options, Outcome, optimize_modules
+from shaderfacts.rewriter.driver.pipeline import Options, Outcome, optimize_modules
 
 _PRELUDE = """\
 #version 450

@@ -7,7 +7,7 @@ from damage import damaged
 
 from shaderfacts import BadInput
 from shaderfacts.ir_export.spirv import read_module
-from shaderfacts.rewriter.pipeline import Options, optimize_modules
+from shaderfacts.rewriter.driver.pipeline import Options, optimize_modules
 
 
 @pytest.mark.parametrize("passes", [None, ("inline", "lcssa", "unswitch", "partial-unroll")])

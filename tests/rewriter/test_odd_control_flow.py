@@ -7,7 +7,7 @@ from rewriter.integer_machine import buffer_after
 from rewriter.odd_flow import odd_module
 from shader_tools import assemble
 
-from shaderfacts.rewriter.pipeline import Options, optimize_modules
+from shaderfacts.rewriter.driver.pipeline import Options, optimize_modules
 
 # The later seeds have a loop that heads straight into another, or a long continue construct.
 SEEDS = [*range(30), 126, 228, 285, 306]

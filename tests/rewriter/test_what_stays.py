@@ -10,7 +10,7 @@ from shader_tools import CASES, assemble, assembly
 from shaderfacts import BadInput, rewrite
 from shaderfacts.ir_export.spirv.binary.markers import debug_name
 from shaderfacts.ir_export.spirv.binary.reader import read_module
-from shaderfacts.rewriter.pipeline import PASSES, Options, optimize_modules
+from shaderfacts.rewriter.driver.pipeline import PASSES, Options, optimize_modules
 
 HELPER = """float total;
 float clip(float p, out float rest) {

@@ -1,0 +1,1 @@
+"""Edits of blocks, edges and phis that keep SPIR-V's structure."""

@@ -1,0 +1,1 @@
+"""Which passes run on which modules, and where the results go."""

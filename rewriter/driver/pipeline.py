@@ -1,0 +1,156 @@
+"""Optimises modules: derives, edits, and derives again."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from ...ir_export.facts import BadInput, Facts, module_id
+from ...ir_export.spirv import tools
+from ...ir_export.spirv.binary.grammar import Op
+from ...ir_export.spirv.binary.module import Function, Module
+from ...ir_export.spirv.binary.reader import read_module
+from ...ir_export.spirv.export.code import export_code
+from ...ir_export.spirv.export.context import Context
+from ..derivation import derive_rounds, rows_wanted
+from ..editing.debug_info import take_out_markers
+from ..editing.editor import Editor
+from ..editing.output import written
+from ..errors import Refused, Unsafe
+from ..options import Options as Options
+from ..registry import PASSES as PASSES
+from ..registry import Pass
+from .schedule import DEFAULT_PASSES as DEFAULT_PASSES
+from .schedule import Step, steps_of
+
+
+class Outcome(NamedTuple):
+    data: bytes
+    changes: dict[str, int]
+    #: Why the module could not be rewritten, or not validated.
+    warning: str | None = None
+
+
+class _Job:
+    """One module on its way through the steps."""
+
+    def __init__(self, data: bytes, number: int, options: Options) -> None:
+        self.data, self.base = data, module_id(number)
+        self.result: Outcome | BadInput | None = None
+        self.changes: Counter[str] = Counter()
+        #: For the passes of each step that has run: the functions edited since, and the changes.
+        self.edited: dict[tuple[Pass, ...], set[Function]] = defaultdict(set)
+        self.changes_before: dict[tuple[Pass, ...], int] = {}
+        #: The facts of the module as it was given, until the first round takes them.
+        self.context: Context | None = None
+        self.warning: str | None = None
+        with self.stopping_on_trouble():
+            code = read_module(data)
+            self.context = export_code(code, self.base)
+            _check_rewritable(code, self.context.facts)
+            if options.validate and (complaint := tools.validate(data)):
+                self.warning = f"not validated, since spirv-val refuses the input: {complaint}"
+            take_out_markers(code)
+            self.module = Editor(code, options)
+
+    @contextmanager
+    def stopping_on_trouble(self) -> Iterator[None]:
+        try:
+            yield
+        except Unsafe as reason:
+            self.result = Outcome(self.data, {}, f"left unchanged, since {reason}")
+        except (BadInput, Refused) as error:
+            self.result = BadInput(str(error))
+
+    def functions_for(self, step: Step) -> list[Function]:
+        """Those that the step may still improve."""
+        if self.result is not None:
+            return []
+        functions = [function for function in self.module.code.functions if function.blocks]
+        if step.needs and not any(
+            i.op == step.needs for f in functions for block in f.blocks for i in block.body
+        ):
+            return []
+        if step.threshold < 0 or step.passes not in self.changes_before:
+            return functions
+        changes = self.changes.total() - self.changes_before[step.passes]
+        if changes <= step.threshold * self.module.round.context.body_size:
+            return []
+        return [function for function in functions if function in self.edited[step.passes]]
+
+    def start_round(self, step: Step) -> bool:
+        """Return whether the step is to run."""
+        if functions := self.functions_for(step):
+            with self.stopping_on_trouble(), _blaming("an earlier pass"):
+                context = self.context or export_code(self.module.code, self.base)
+                self.module.start_round(context, functions)
+            self.context = None
+        return bool(functions) and self.result is None
+
+    def run(self, step: Step, facts: Facts) -> None:
+        module = self.module
+        self.changes_before[step.passes] = self.changes.total()
+        self.edited[step.passes].clear()
+        for one in step.passes:
+            with _blaming(f"`{one.name}`"):
+                count = one.edit(module, facts)
+                self.changes[one.name] += count
+                if one is step.passes[-1]:
+                    module.commit()
+            if count and module.options.validate and not self.warning:
+                module.commit()
+                if complaint := _complaint(module.code):
+                    raise BadInput(f"the pass `{one.name}` made it invalid: {complaint}")
+        for functions in self.edited.values():
+            functions |= module.touched
+        module.touched.clear()
+
+    def finish(self) -> Outcome | BadInput:
+        if self.result is None and self.changes.total():
+            with self.stopping_on_trouble(), _blaming("writing it"):
+                return Outcome(written(self.module.code), dict(+self.changes), self.warning)
+        return self.result or Outcome(self.data, {}, self.warning)
+
+
+def optimize_modules(modules: Sequence[bytes], options: Options) -> list[Outcome | BadInput]:
+    steps = list(steps_of(options))
+    jobs = [_Job(data, number, options) for number, data in enumerate(modules, 1)]
+    for step in steps:
+        wanted = rows_wanted((name for one in step.passes for name in one.reads), options.engine)
+        due = [job for job in jobs if job.start_round(step)]
+        rows = derive_rounds(wanted, [job.module for job in due])
+        for job, facts in zip(due, rows, strict=True):
+            with job.stopping_on_trouble():
+                job.run(step, facts)
+    return [job.finish() for job in jobs]
+
+
+@contextmanager
+def _blaming(culprit: str) -> Iterator[None]:
+    """Passes take a module to be valid. In one that is not, a look-up fails somewhere."""
+    try:
+        yield
+    except (LookupError, ValueError, RecursionError, BadInput) as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise Unsafe(
+            f"{culprit} met code that it did not expect ({cause}); is it valid?"
+        ) from error
+
+
+def _complaint(code: Module) -> str | None:
+    try:
+        return tools.validate(written(code))
+    except (Unsafe, LookupError) as error:
+        return str(error)
+
+
+def _check_rewritable(code: Module, facts: Facts) -> None:
+    if code.obscure:
+        raise Unsafe(f"the operands of {code.obscure[0].name} are not known")
+    if any(mark == "irregular" for _, mark in facts["marked"]):
+        raise Unsafe("its control flow is not structured")
+    groups = [i for i in code.globals if i.op == Op.GroupDecorate]
+    if groups and not {i.result for i in code.globals}.issuperset(
+        target for group in groups for target in group.args
+    ):
+        raise Unsafe("a decoration group marks instructions within a function")

@@ -1,0 +1,58 @@
+"""Which passes run, in which order, and which of them share a run of the rules."""
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from ...analyses.errors import ShaderfactsError
+from ...ir_export.spirv.binary.grammar import Op
+from .. import passes as passes
+from ..options import Options
+from ..registry import PASSES, Pass
+
+
+class Step(NamedTuple):
+    #: They act on one set of rows, so none may outdate what a later one reads.
+    passes: tuple[Pass, ...]
+    #: A step that has run before is skipped unless this share of the code has changed since.
+    threshold: float = 0.0
+    #: The step is skipped for a module that lacks this opcode.
+    needs: int | None = None
+
+
+def _named(names: str) -> tuple[Pass, ...]:
+    return tuple(PASSES[name] for name in names.split())
+
+
+_ALWAYS = -1.0
+_SIMPLIFY = _named(
+    "to-ssa copy-propagation forward-loads dead-writes fold common-subexpressions dead-code unroll"
+)
+_DEFAULT = (
+    Step(_named("to-ssa inline"), needs=Op.FunctionCall),
+    Step(_SIMPLIFY),
+    Step(_SIMPLIFY),
+    *[Step(_SIMPLIFY, 0.02)] * 4,
+    Step(_named("hoist-invariants"), needs=Op.LoopMerge),
+)
+DEFAULT_PASSES = frozenset(one.name for step in _DEFAULT for one in step.passes)
+
+
+def steps_of(options: Options) -> Iterator[Step]:
+    if options.rules:
+        from ..passes.requests.checking import (
+            pass_of,  # It needs the parser, which is slow to load.
+        )
+
+        yield from (Step((pass_of(path, options.engine),), _ALWAYS) for path in options.rules)
+    if options.passes is None:
+        yield from _DEFAULT
+    names = list(options.passes or ())
+    if options.target == "vec4" and "pack-variables" not in names:
+        names.append("pack-variables")
+    for name in names:
+        if name not in PASSES:
+            near = get_close_matches(name.lower(), PASSES, 1)
+            advice = f"did you mean `{near[0]}`?" if near else "see --list-passes"
+            raise ShaderfactsError(f"there is no pass `{name}`; {advice}")
+        yield Step((PASSES[name],), _ALWAYS)

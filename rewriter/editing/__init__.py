@@ -1,0 +1,1 @@
+"""A module that passes edit, and how it is written out again."""

@@ -1,0 +1,18 @@
+from itertools import groupby
+
+from ...control_flow.lcssa import can_close, close_loops
+from ...editing.editor import Editor
+from ...editing.structure import Structure
+from ...registry import Facts, rewrite
+
+
+@rewrite("lcssa", reads=["unclosed_loop"])
+def close(module: Editor, facts: Facts) -> int:
+    """Pass each value that is used after its loop through a phi at the loop's end."""
+    count = 0
+    for function, rows in groupby(facts["unclosed_loop"], lambda row: module.function(row[0])):
+        structure, labels = Structure(function), [module.own(loop) for (loop,) in rows]
+        loops = {label for label in labels if can_close(module, structure, label)}
+        count += close_loops(module, structure, loops)
+        module.touched.add(function)
+    return count

@@ -1,0 +1,118 @@
+from collections import defaultdict
+
+from ....ir_export.derefs import Deref
+from ....ir_export.spirv.binary.grammar import Op
+from ....ir_export.spirv.binary.module import Instruction
+from ....ir_export.spirv.export.operations import VARIABLES
+from ...control_flow.phis import FOLLOWING, add_phi
+from ...editing.editor import Editor
+from ...registry import Facts, rewrite
+from .paths import positions, root_of
+
+
+@rewrite(
+    "to-ssa",
+    reads=["promoted", "promoted_access", "promoted_read", "promoted_value", "promoted_input"],
+)
+def promote_variables(module: Editor, facts: Facts) -> int:
+    """Turn function and private variables into values and phis."""
+    variables = {variable for (variable,) in facts["promoted"]}
+    if not variables:
+        return 0
+    values = _Values(module, facts)
+    for id_, deref in facts["promoted_access"]:
+        access = module.at(id_)
+        if access.op == Op.Load:
+            module.forward(access, values.loaded(id_, module.round.derefs[deref]))
+        module.delete(access)
+    values.define_all()
+    for pointer, deref in module.round.context.derefs.items():
+        if root_of(deref).id in variables:
+            module.delete(module.definition(pointer))
+    return len(variables)
+
+
+class _Values:
+    """Gives the values of the rules their own ids, and makes the implied ones that are read."""
+
+    def __init__(self, module: Editor, facts: Facts) -> None:
+        self._module, self._derefs = module, module.round.derefs
+        self._implied = {value: rest for value, *rest in facts["promoted_value"]}
+        self._reads: dict[int, dict[int, int]] = defaultdict(dict)
+        for point, cell, value in facts["promoted_read"]:
+            self._reads[point][cell] = value
+        self._inputs: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        for phi, predecessor, value in facts["promoted_input"]:
+            self._inputs[phi].append((predecessor, value))
+        self._ids: dict[int, int] = {}
+        self._undefined: list[int] = []
+
+    def loaded(self, point: int, deref: Deref) -> int:
+        """What the load at `point` gives of `deref`: a cell, a part of one, or several."""
+        module, reads = self._module, self._reads[point]
+        if deref.id in reads:
+            return self._id_of(reads[deref.id])
+        load, type_ = module.at(point), module.own(deref.type.id)
+        if not reads:  # It cannot be reached.
+            return module.declared.undef(type_)
+        cell, value = next(iter(reads.items()))
+        if path := positions(deref, self._derefs[cell]):
+            made = module.make(Op.CompositeExtract, type_, [self._id_of(value), *path], load)
+        else:
+            parts = [self.loaded(point, deref.parts[at]) for at in range(deref.type.length)]
+            made = module.make(Op.CompositeConstruct, type_, parts, load)
+        module.declared.decorate_like(made.result, load.result, FOLLOWING)
+        return module.insert_before(load, made)
+
+    def define_all(self) -> None:
+        module = self._module
+        while self._undefined:
+            value = self._undefined.pop()
+            kind, cell_id, point = self._implied[value]
+            cell, id_ = self._derefs[cell_id], self._ids[value]
+            type_, variable = module.own(cell.type.id), module.own(root_of(cell).id)
+            if kind == "phi":
+                inputs = {module.own(p): v and self._id_of(v) for p, v in self._inputs[value]}
+                add_phi(module, module.block(point), type_, inputs, variable, id_)
+                continue
+            anchor = module.at(point)
+            op, args = self._written(kind, cell, point)
+            made = module.make(op, type_, args, anchor, id_)
+            if anchor.op == Op.Store:
+                module.insert_before(anchor, made)
+            else:
+                self._put_first(anchor, made)
+            module.declared.decorate_like(id_, variable, FOLLOWING)
+
+    def _put_first(self, start: Instruction, made: Instruction) -> None:
+        """Ahead of all that is inserted in the block of `start`, a label or a variable."""
+        entries = (f.blocks[0] for f in self._module.code.functions if f.blocks)
+        body = next(block.body for block in entries if start is block.label or start in block.body)
+        body.insert(next(at for at, i in enumerate(body) if i.op not in VARIABLES), made)
+
+    def _written(self, kind: str, cell: Deref, point: int) -> tuple[int, list[int]]:
+        """How to compute what `point` leaves in `cell`."""
+        module = self._module
+        anchor = module.at(point)
+        if anchor.op == Op.Store:
+            target, stored = module.accessed(point), anchor.args[1]
+        else:
+            target = root_of(cell)
+            stored = module.at(target.id).args[1]
+        if kind == "part":
+            return Op.CompositeExtract, [stored, *(positions(cell, target) or ())]
+        before = self._id_of(self._reads[point][cell.id])
+        return Op.CompositeInsert, [stored, before, *(positions(target, cell) or ())]
+
+    def _id_of(self, value: int) -> int:
+        module = self._module
+        if value not in self._implied:
+            return module.own(value)
+        if value not in self._ids:
+            kind, cell, _ = self._implied[value]
+            if kind == "entry":
+                self._ids[value] = module.declared.undef(module.own(self._derefs[cell].type.id))
+            else:
+                self._ids[value] = module.new_id()
+                self._undefined.append(value)
+        return self._ids[value]
