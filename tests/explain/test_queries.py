@@ -122,7 +122,7 @@ def test_a_proof_has_comments_places_names_and_lines(explain):
     text = explain(f"dead_write({write}, _, _)").out
     assert text.startswith(
         'In shaders/001.spv:\ndead_write(<store to data[0], line 4>, <data[0]>, "overwritten")\n'
-        "|  A later write replaces it before anything reads it. (rules/dead_writes.dl:"
+        "|  A later write replaces it before anything reads it. (rules/memory/dead_writes.dl:"
     )
     assert "<store to data[0], line 5>)" in text
     assert str(write) not in text
@@ -164,7 +164,7 @@ def test_a_users_proof_goes_on_into_the_library_after_the_file_is_gone(explain):
     text = explain(f"plain({second_dead_write()})").out
     assert text.startswith("In shaders/001.spv:\nplain(<store to data[0], line 4>)\n")
     assert f"({Path('own.dl').absolute()}:14)" in text
-    assert "(rules/dead_writes.dl:" in text
+    assert "(rules/memory/dead_writes.dl:" in text
 
 
 def test_a_rule_that_counts_across_modules_is_proved_on_all(explain):

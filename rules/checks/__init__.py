@@ -1,1 +1,0 @@
-"""The checks of `lint`, one a file."""

@@ -1,1 +1,0 @@
-"""Rules that `explain` runs for one source line."""
