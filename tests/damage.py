@@ -4,8 +4,8 @@ from functools import cache
 from random import Random
 
 from differential.forms import TO_SSA, Form, build
+from ir_export.spirv.spirv_words import join, split
 from shader_tools import CASES, assemble
-from spirv.spirv_words import join, split
 
 GLSL = [
     ("out_and_inout_parameters.comp", Form(debug=("-gV",))),

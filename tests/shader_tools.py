@@ -5,6 +5,7 @@ from pathlib import Path
 
 import shaderfacts
 
+ROOT = Path(__file__).parent.parent
 CASES = Path(__file__).with_name("cases")
 
 _ASSEMBLY = """\

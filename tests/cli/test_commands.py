@@ -13,12 +13,13 @@ from pathlib import Path
 
 import pytest
 from collection import COMMAND, DEAD_LINE, RULE, SOURCE, fill, write
+from shader_tools import ROOT
 
 import shaderfacts
 from shaderfacts.analyses.batches import pool
 from shaderfacts.cli import progress
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = ROOT / "docs"
 COUNTING = ".decl n(n: number)\n.output n\nn(0).\nn(x + 1) :- n(x).\n"
 
 

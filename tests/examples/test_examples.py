@@ -6,10 +6,11 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from shader_tools import ROOT
 
 import shaderfacts
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = ROOT / "examples"
 SHADERS = Path(__file__).parent / "shaders"
 
 

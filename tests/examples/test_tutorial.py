@@ -4,9 +4,8 @@ import doctest
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+from shader_tools import ROOT
 
 
 def test_the_tutorial_prints_what_it_says(tmp_path):

@@ -5,12 +5,13 @@ import subprocess
 from pathlib import Path
 
 from playwright.sync_api import expect
+from shader_tools import ROOT
 
 from shaderfacts import Flags, Observer, Resources
 from shaderfacts.analyses.show import model
 from shaderfacts.analyses.show.page import write_page
 
-BLUR = Path(__file__).parents[2] / "examples" / "blur.comp"
+BLUR = ROOT / "examples" / "blur.comp"
 NIR = (Path(__file__).parent / "counted.nir").read_text()
 
 

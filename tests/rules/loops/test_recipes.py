@@ -1,12 +1,11 @@
 """The queries of docs/recipes.md give the tables that follow them."""
 
 import re
-from pathlib import Path
 
 import pytest
-from shader_tools import analysed
+from shader_tools import ROOT, analysed
 
-PAGE = (Path(__file__).parents[2] / "docs" / "recipes.md").read_text()
+PAGE = (ROOT / "docs" / "recipes.md").read_text()
 RECIPES = re.findall(r"## (.*)\n\n```sql\n([^`]*)```\n\n((?:\|.*\n)+)", PAGE)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from collection import ASSEMBLY, DEAD_LINE, RULE, Listener, ask, spirv, write
+from shader_tools import ROOT
 
 import shaderfacts
 from shaderfacts import DatalogError, Limits, Profile, ShaderfactsError, analyze, run_rules
@@ -162,7 +163,7 @@ def test_an_analysis_in_pydatalogs_syntax_is_saved_as_a_table(db):
 
 
 def test_the_manual_names_the_whole_api_and_its_examples_run(db):
-    manual = (Path(__file__).parents[2] / "docs/python.md").read_text("utf-8")
+    manual = (ROOT / "docs/python.md").read_text("utf-8")
     assert sorted(re.findall(r"(?m)^\| `@?(\w+)", manual)) == sorted(shaderfacts.__all__)
     assert all(getattr(shaderfacts, name) for name in shaderfacts.__all__)
     original = write(Path("shaders/blur.spv"), assemble(ASSEMBLY)).read_bytes()

@@ -5,7 +5,9 @@ import re
 import shlex
 from pathlib import Path
 
-DOCS = Path(__file__).parents[2] / "docs"
+from shader_tools import ROOT
+
+DOCS = ROOT / "docs"
 
 
 def test_the_examples(cli):

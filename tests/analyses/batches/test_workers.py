@@ -14,6 +14,7 @@ import pytest
 from collection import RULE, SOURCE, ask, contents, fill, spirv, write
 from distributed import LocalCluster
 from misbehaving import obey
+from shader_tools import ROOT
 
 from shaderfacts import Observer, Resources, RunFailed, ShaderfactsError, analyze
 from shaderfacts.analyses.batches import cluster as cluster_module
@@ -156,7 +157,7 @@ def test_no_advice_installs_a_package_by_our_name(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(ShaderfactsError, match=r"pip install '\.\[dask\]'"):
         analyze("a.spv", "a.db", resources=Resources(scheduler="tcp://127.0.0.1:1"))
-    root = Path(__file__).parents[2]
+    root = ROOT
     for page in [root / "README.md", *root.glob("docs/*.md")]:
         assert not re.search(r"pipx? install \W?shaderfacts", page.read_text("utf-8")), page
 

@@ -2,9 +2,9 @@
 
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
+from shader_tools import ROOT
 
 import shaderfacts
 from pressure.support import TO_SSA, build, compute, derived, peaks, rows_of
@@ -127,7 +127,7 @@ def test_the_views_name_the_place_and_what_is_live(tmp_path):
 @pytest.mark.parametrize("version", ["22.3", "26.2"])
 def test_nir(version):
     """A table of 40, the sum, a weight, two counters and an address."""
-    path = Path(__file__).parent.parent / "nir" / "dumps" / f"counted.mesa-{version}.nir"
+    path = ROOT / "tests" / "ir_export" / "nir" / "dumps" / f"counted.mesa-{version}.nir"
     (dump,) = split_log(path.read_bytes())
     rows = derived(export_nir(dump, module_id(1), path.name).facts)
     live = [size for _, measure, _, size in rows["peak_holder"] if measure == "components"]

@@ -1,8 +1,8 @@
 """What `show` refuses."""
 
-from pathlib import Path
+from shader_tools import ROOT
 
-BLUR = Path(__file__).parents[2] / "examples" / "blur.comp"
+BLUR = ROOT / "examples" / "blur.comp"
 
 
 def test_a_bad_shader_leaves_the_old_page(show, tmp_path):
