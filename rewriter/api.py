@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 from ..analyses.batches.limits import Resources, Stopped
 from ..analyses.batches.pool import Item, Pool
 from ..analyses.derive import check_engine
-from ..analyses.errors import RunFailed, check_sqlite, failure_line
+from ..analyses.errors import RunFailed, failure_line
 from ..analyses.observer import Observer
 from ..analyses.sources.front_end import Code, Compiled, compile_inputs, in_source
 from ..analyses.sources.inputs import GLSL_STAGES, Input, StrPath
@@ -52,7 +52,7 @@ def optimize(
     unroll_factor: int = Options.unroll_factor,
 ) -> bytes:
     """Optimise one SPIR-V module in this process, where passes that you registered are known."""
-    check_sqlite()
+    check_engine(engine, Observer())
     chosen = None if passes is None else tuple(passes)
     options = Options(
         passes=chosen,

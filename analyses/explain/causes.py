@@ -1,4 +1,4 @@
-"""Runs the rules of `rules/explaining/all.dl` for a few instructions, and helps to word their rows."""
+"""Runs the rules of `rules/explaining` for a few instructions, and helps to word their rows."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

@@ -234,7 +234,7 @@ def test_one_shader_of_a_nir_log(open_page, show, tmp_path):
 def test_a_function_too_large_to_draw_keeps_the_rest(open_page, page_files, monkeypatch, tmp_path):
     monkeypatch.setattr(model, "_MOST_BLOCKS", 10)
     page_files["undrawn"] = tmp_path / "undrawn.html"
-    write_page(str(BLUR), page_files["undrawn"], Flags(), Resources(), Observer())
+    write_page(str(BLUR), page_files["undrawn"], None, Flags(), Resources(), Observer())
     page = open_page("undrawn")
     expect(page.locator("#graph")).to_have_text("No graph: it has over 10 blocks.")
     page.click("#zoom-fit")
