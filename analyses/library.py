@@ -6,7 +6,7 @@ import hashlib
 import re
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from .. import datalog
 from ..datalog.cache import Consulted, cached
@@ -36,21 +36,37 @@ def program() -> Program:
     return datalog.cached_program([RULES])
 
 
+class _Interface(NamedTuple):
+    relations: dict[str, Relation]
+    formulas: dict[str, Relation]
+    #: The types and the formulas, as rule text.
+    definitions: list[str]
+
+
 @cache
-def _interface() -> tuple[dict[str, Relation], list[str]]:
+def _interface() -> _Interface:
     """Cached apart from the program, which takes far longer to load."""
 
-    def make() -> tuple[Consulted, tuple[dict[str, Relation], list[str]]]:
-        relations = {name: one for name, one in program().relations.items() if one.doc}
-        types = re.findall(r"(?m)^\.type .*", "\n".join(program().sources.values()))
-        return program().consulted, (relations, types)
+    def make() -> tuple[Consulted, _Interface]:
+        public = {name: one for name, one in program().relations.items() if one.doc}
+        formulas = {name: public.pop(name) for name in [*public] if name in program().inlined}
+        # A public type is another name for `Id`, and each rule of a formula is one line.
+        starts = [r"\.type \w+ = (?:Id|number)$", *(rf"(?:\.decl )?{f}\(" for f in formulas)]
+        text = "\n".join(program().sources.values())
+        definitions = re.findall(rf"(?m)^(?:{'|'.join(starts)}).*", text)
+        return program().consulted, _Interface(public, formulas, definitions)
 
     return cached(("interface", str(RULES), Path(__file__).read_bytes()), make)
 
 
 def public_relations() -> dict[str, Relation]:
     """The relations that users may rely on: those with a `///` comment."""
-    return _interface()[0]
+    return _interface().relations
+
+
+def formulas() -> dict[str, Relation]:
+    """The public `inline` relations. They have no rows, and are expanded in users' rules."""
+    return _interface().formulas
 
 
 def stored_relations() -> dict[str, Relation]:
@@ -63,14 +79,15 @@ def signature(relation: Relation) -> str:
     return f"{relation.name}({columns})"
 
 
-def type_declarations() -> list[str]:
-    return _interface()[1]
+def definitions() -> list[str]:
+    """The public types and formulas, as rule text."""
+    return _interface().definitions
 
 
 def declarations() -> str:
     """All that a user's rules see of the library: its types and public relations, as rule text."""
     relations = [f".decl {signature(relation)}" for relation in public_relations().values()]
-    return "\n".join([*type_declarations(), *relations])
+    return "\n".join([*definitions(), *relations])
 
 
 @cache

@@ -18,7 +18,8 @@ _INTRODUCTION = """\
 `make docs` writes this page from the comments in `rules/` and `analyses/views/`.
 
 A **fact** comes from the exporter and a **result** from the rules, and both are tables. A relation
-**on demand** is derived when a rule of yours reads it. A **view** is for SQL."""
+**on demand** is derived when a rule of yours reads it. A **formula** has no rows, and is
+expanded in your rule. A **view** is for SQL."""
 
 
 def relations() -> str:

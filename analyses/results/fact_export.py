@@ -27,7 +27,7 @@ def export_facts(db: StrPath, folder: Path, observer: Observer) -> int:
     """A file for each stored relation, and one of rules that declares them; returns how many."""
     relations = [*library.stored_relations().values(), _MODULES]
     files = [folder / f"{relation.name}.facts" for relation in relations]
-    lines = [".once", *library.type_declarations()]
+    lines = [".once", *library.definitions()]
     for relation in relations:
         lines += [f".decl {library.signature(relation)}", f".input {relation.name}"]
     with closing(open_current(db, observer, with_rules=False)) as connection:

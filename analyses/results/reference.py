@@ -14,7 +14,7 @@ from ..database import schema
 
 class Entry(NamedTuple):
     name: str
-    #: `view`, `fact`, `result` or `on demand`.
+    #: `view`, `fact`, `result`, `on demand` or `formula`.
     kind: str
     signature: str
     doc: str
@@ -27,7 +27,8 @@ class Entry(NamedTuple):
 
 
 def entries() -> list[Entry]:
-    return [*_views(), *map(_relation, library.public_relations().values())]
+    relations = {**library.formulas(), **library.public_relations()}
+    return [*_views(), *map(_relation, relations.values())]
 
 
 def entry(name: str) -> Entry:
@@ -39,6 +40,8 @@ def entry(name: str) -> Entry:
 
 def _relation(relation: Relation) -> Entry:
     kind = "fact" if relation.is_input else "result" if relation.is_output else "on demand"
+    if relation.name in library.formulas():
+        kind = "formula"
     topic = Path(relation.location.file).stem.replace("_", " ").capitalize()
     return Entry(relation.name, kind, library.signature(relation), relation.doc, topic)
 

@@ -51,6 +51,15 @@ def test_every_public_relation_is_in_scope(db):
     assert not tables(db) & (public.keys() - library.stored_relations().keys())
 
 
+def test_module_of_takes_any_id(db):
+    text = """.decl home(module: Module)
+        .output home
+        home(module) :- (implied_value(id, _, _, _, _) ; type(id, _, _, _, _, _, _)),
+                        module_of(id, module)."""
+    run_rules(rules(text), db)
+    assert sorted(ask(db, "SELECT * FROM home")) == sorted(ask(db, "SELECT module FROM ir_module"))
+
+
 def test_a_private_name_of_the_library_is_free(db):
     private = next(name for name, one in library.program().relations.items() if not one.doc)
     text = f".decl {private}(n: number)\n.output {private}\n{private}(7) :- may_alias(_, _)."
