@@ -20,7 +20,9 @@ from .errors import failure_line
 from .observer import Observer
 from .sources.inputs import Input, StrPath, find_inputs, no_inputs
 from .sources.reading import Flags, read_source, weight
-from .user_rules.loading import DEFAULT_LIMITS, Settings, load_rules
+from .user_rules.evaluation import Settings
+from .user_rules.files import GivenRules, rule_files
+from .user_rules.loading import DEFAULT_LIMITS, load_rules
 from .user_rules.tables import RuleTables
 
 
@@ -46,7 +48,7 @@ def analyze(
     inputs: StrPath | Iterable[StrPath],
     db: StrPath,
     *,
-    rules: Iterable[StrPath] = (),
+    rules: GivenRules = (),
     engine: str | None = None,
     flags: Flags | None = None,
     resources: Resources | None = None,
@@ -62,7 +64,7 @@ def analyze(
     arguments = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
     flags.check()
     check_engine(engine, observer)
-    own_rules = [load_rules(Path(path)) for path in rules]
+    own_rules = [load_rules(file) for file in rule_files(rules, flags.include_dirs)]
     files = find_inputs(arguments)
     if not files and not prune:
         raise no_inputs(arguments)

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 _PACKAGE = Path(__file__).parent.parent
 RULES = _PACKAGE / "rules" / "all.dl"
 VIEWS = _PACKAGE / "analyses" / "views"
+#: Goes before a name of the library's to tell it from a user's.
+QUALIFIER = "shaderfacts."
 # Everything that decides which rows a module gives, and how they are stored.
 _DECIDING = (
     "rules/**/*.dl",
@@ -26,6 +28,7 @@ _DECIDING = (
     "analyses/derive.py",
     "analyses/database/batch.py",
     "analyses/sources/front_end.py",
+    "analyses/database/library_tables.py",
     "analyses/database/schema.py",
     "analyses/views/*.sql",
 )

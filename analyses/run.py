@@ -14,7 +14,9 @@ from .derive import check_engine
 from .observer import Observer
 from .results.upgrade import opened_whole
 from .sources.inputs import StrPath
-from .user_rules.loading import DEFAULT_LIMITS, Settings, load_rules
+from .user_rules.evaluation import Settings
+from .user_rules.files import rule_file
+from .user_rules.loading import DEFAULT_LIMITS, load_rules
 from .user_rules.tables import RuleTables
 
 
@@ -33,11 +35,11 @@ def run_rules(
     """
     observer = observer or Observer()
     check_engine(engine, observer)
-    loaded = load_rules(Path(rules))
+    loaded = load_rules(rule_file(rules))
     with opened_whole(db, observer) as connection:
         tables = RuleTables(connection, Path(db), Settings(observer, engine, limits, profile))
         tables.refresh([loaded], force=True)
-        return {name: tables.sizes[name] for name in loaded.plan.wanted}
+        return {name: tables.sizes[name] for name in sorted(loaded.program.outputs)}
 
 
 def run_on_files(

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ..analyses.explain.stored import Stored
 
 _FILE_AND_LINE = re.compile(r"(.+?):(\d{1,18})(?::\d+)?:?", re.DOTALL)
-_ATOM = re.compile(r"\w+|[\w.?]+\s*\(.*", re.DOTALL)
+_ATOM = re.compile(r"(shaderfacts\.)?\w+|[\w.?]+\s*\(.*", re.DOTALL)
 
 
 class Format(StrEnum):
@@ -90,8 +90,9 @@ def _of_fact(
     from ..analyses.explain.labels import Labels
     from ..analyses.explain.proof_formats import answer_json, answer_lines
     from ..analyses.explain.queries import explain_query
+    from ..analyses.user_rules.files import rule_files
 
-    answer = explain_query(stored, query, module, depth, rules)
+    answer = explain_query(stored, query, module, depth, rule_files(rules))
     labels = Labels(stored, ids)
     if format_ == Format.json:
         return _json(answer_json(answer, labels))

@@ -80,6 +80,7 @@ def optimize(
 ) -> None:
     """Rewrite shaders by what the rules derive, and write SPIR-V."""
     from ..analyses.sources.reading import Flags
+    from ..analyses.user_rules.files import rule_files
     from ..rewriter.api import optimize_files
     from ..rewriter.driver.pipeline import Options
 
@@ -90,7 +91,7 @@ def optimize(
         "unroll_budget": unroll_budget,
         "unroll_factor": unroll_factor,
         "engine": engine,
-        "rules": tuple(rules or ()),
+        "rules": tuple(rule_files(rules or (), include_dirs or ())),
     }
     with shown() as observer:
         written = optimize_files(

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from functools import partial
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ..analyses.batches.limits import Resources, Stopped
@@ -18,7 +17,13 @@ from ..analyses.observer import Observer
 from ..analyses.sources.front_end import Code, Compiled, compile_inputs, in_source
 from ..analyses.sources.inputs import GLSL_STAGES, Input, StrPath
 from ..analyses.sources.reading import Flags, weight
-from ..analyses.user_rules.files import RuleSources, read_rule_sources, unpacked
+from ..analyses.user_rules.files import (
+    GivenRules,
+    RuleSources,
+    read_rule_sources,
+    rule_files,
+    unpacked,
+)
 from ..ir_export.facts import BadInput
 from .driver.pipeline import Options, Outcome, optimize_modules
 from .driver.targets import Targets
@@ -45,7 +50,7 @@ def optimize(
     passes: Sequence[str] | None = None,
     *,
     target: Literal["scalar", "vec4"] = "scalar",
-    rules: Sequence[StrPath] = (),
+    rules: GivenRules = (),
     engine: str | None = None,
     validate: bool = False,
     unroll_budget: int = Options.unroll_budget,
@@ -61,7 +66,7 @@ def optimize(
         validate=validate,
         unroll_budget=unroll_budget,
         unroll_factor=unroll_factor,
-        rules=tuple(map(Path, rules)),
+        rules=tuple(rule_files(rules)),
     )
     (result,) = optimize_modules([data], options)
     if isinstance(result, BadInput):

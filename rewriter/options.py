@@ -1,7 +1,8 @@
 """What a run of the rewriter is asked to do."""
 
 from dataclasses import dataclass
-from pathlib import Path
+
+from ..analyses.user_rules.files import RuleFile
 
 
 @dataclass(frozen=True)
@@ -11,5 +12,5 @@ class Options:
     validate: bool = False
     unroll_budget: int = 0
     unroll_factor: int = 2
-    rules: tuple[Path, ...] = ()
+    rules: tuple[RuleFile, ...] = ()
     engine: str | None = None

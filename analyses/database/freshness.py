@@ -7,24 +7,24 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from ...datalog.tables import quote
-from . import schema
+from . import owners
 
 _ROWS_AT_A_TIME = 10_000
 
 
 def maker_of(connection: sqlite3.Connection, table: str) -> str | None:
     """The file of rules whose result it is."""
-    owner = schema.owner_of(connection, table) or ""
-    return owner.removeprefix(schema.RULES) if owner.startswith(schema.RULES) else None
+    owner = owners.owner_of(connection, table) or ""
+    return owner.removeprefix(owners.RULES) if owner.startswith(owners.RULES) else None
 
 
 def tables_read(connection: sqlite3.Connection, sql: str) -> set[str]:
-    """In lower case, the tables that a statement reads, through views too."""
+    """In lower case, the tables and views that a statement reads, through views too."""
     tables = set()
 
-    def note(action: int, table: str | None, *_: str | None) -> int:
-        if action == sqlite3.SQLITE_READ and table:
-            tables.add(table.lower())
+    def note(action: int, table: str | None, *details: str | None) -> int:
+        read, view = action == sqlite3.SQLITE_READ and table, details[-1]
+        tables.update(name.lower() for name in (read, view) if name)
         return sqlite3.SQLITE_OK
 
     connection.set_authorizer(note)
@@ -37,7 +37,7 @@ def tables_read(connection: sqlite3.Connection, sql: str) -> set[str]:
 
 
 def behind(connection: sqlite3.Connection, names: Iterable[str]) -> set[str]:
-    """These tables and views, and the tables that the views read."""
+    """These tables and views, and all that the views read."""
     return {
         table
         for name in names

@@ -1,16 +1,15 @@
-"""What is in the database, and which of it is ours."""
+"""What is in the database, and how it is brought up to this release."""
 
 from __future__ import annotations
 
-import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from ...datalog.tables import Table, quote
+from ...datalog.tables import Table
 from .. import library
-from ..errors import ShaderfactsError
+from . import library_tables, owners
 from .migrations import MIGRATIONS
 
 if TYPE_CHECKING:
@@ -18,11 +17,6 @@ if TYPE_CHECKING:
 
 FORMAT = 1 + len(MIGRATIONS)
 APPLICATION_ID = int.from_bytes(b"ShFa")
-#: The owner of the tables and views that we ship.
-LIBRARY = "shaderfacts"
-#: With the name of a file of rules after it, the owner of that file's tables.
-RULES = "rules:"
-_LOOKED_UP = ("listing", "name", "implied_value")
 
 # Format 1. `migrations` adds the rest.
 _BOOKKEEPING = """
@@ -113,7 +107,8 @@ def is_current(connection: sqlite3.Connection) -> bool:
 
 def is_derived(connection: sqlite3.Connection) -> bool:
     """Whether every module has its rows, from this release."""
-    return is_current(connection) and not is_waiting(connection)
+    is_whole = library_tables.is_settled(connection) and not is_waiting(connection)
+    return is_whole and is_current(connection)
 
 
 def is_waiting(connection: sqlite3.Connection) -> bool:
@@ -123,12 +118,18 @@ def is_waiting(connection: sqlite3.Connection) -> bool:
 
 
 def update(connection: sqlite3.Connection) -> None:
-    """After a change of release, empty our tables and mark each module to be derived again."""
-    if not is_current(connection):
-        with transaction(connection):
-            _migrate(connection, _format(connection))
+    """Take back the names that are free again. After a change of release, or if one of our tables
+    is gone, empty them all and mark each module to be derived again.
+    """
+    has_rows = is_current(connection) and "table" not in library_tables.missing(connection)
+    if has_rows and library_tables.is_settled(connection):
+        return
+    with transaction(connection):
+        _migrate(connection, _format(connection))
+        library_tables.settle(connection)
+        if not has_rows:
             _note_former_ids(connection)
-            with replacing(connection, LIBRARY):
+            with owners.replacing(connection, owners.LIBRARY):
                 _install_library(connection)
             connection.execute("UPDATE shaderfacts_modules SET recipe = NULL")
             connection.execute("UPDATE shaderfacts_rules SET is_current = 0")
@@ -141,68 +142,10 @@ def stored_tables(connection: sqlite3.Connection) -> dict[str, list[str]]:
         "SELECT ours.name, columns.name"
         " FROM shaderfacts_objects AS ours, pragma_table_info(ours.name, 'main') AS columns"
         " WHERE ours.owner = ? AND columns.pk ORDER BY ours.name, columns.pk",
-        (LIBRARY,),
+        (owners.LIBRARY,),
     ):
-        tables.setdefault(table, []).append(column)
+        tables.setdefault(table.removeprefix(library_tables.ASIDE), []).append(column)
     return tables
-
-
-def owned(connection: sqlite3.Connection, owner: str) -> dict[str, str]:
-    """Names, each with `table` or `view`. One that the user has made anew is theirs now."""
-    return dict(
-        connection.execute(
-            "SELECT present.name, present.type FROM main.sqlite_master AS present"
-            " JOIN shaderfacts_objects AS ours ON ours.name = present.name"
-            " WHERE ours.owner = ? AND ours.sql = present.sql",
-            (owner,),
-        )
-    )
-
-
-def is_taken(connection: sqlite3.Connection, name: str) -> bool:
-    found = "SELECT 1 FROM main.sqlite_master WHERE name = ? COLLATE NOCASE AND type != 'trigger'"
-    is_reserved = name.lower().startswith(("shaderfacts_", "sqlite_"))
-    return is_reserved or bool(connection.execute(found, (name,)).fetchall())
-
-
-def owner_of(connection: sqlite3.Connection, name: str) -> str | None:
-    """None for what is the user's own."""
-    if name.lower().startswith(("shaderfacts_", "sqlite_")):
-        return LIBRARY
-    found = connection.execute(
-        "SELECT ours.owner FROM shaderfacts_objects AS ours JOIN main.sqlite_master AS present"
-        " ON ours.name = present.name AND ours.sql = present.sql WHERE ours.name = ?",
-        (name,),
-    ).fetchall()
-    return str(found[0][0]) if found else None
-
-
-def add(connection: sqlite3.Connection, owner: str, name: str, sql: str) -> None:
-    """Make a table or view, and note whose it is."""
-    connection.execute(sql)
-    connection.execute(
-        "INSERT OR REPLACE INTO shaderfacts_objects SELECT name, ?, sql FROM main.sqlite_master"
-        " WHERE name = ? AND type != 'trigger'",
-        (owner, name),
-    )
-
-
-@contextmanager
-def replacing(connection: sqlite3.Connection, owner: str) -> Iterator[None]:
-    """Drop what `owner` has. Afterwards, put back the indexes and triggers that users had on it."""
-    extras = []
-    for name, kind in owned(connection, owner).items():
-        extras += connection.execute(
-            "SELECT sql FROM main.sqlite_master WHERE tbl_name = ? COLLATE NOCASE"
-            " AND type IN ('index', 'trigger') AND sql IS NOT NULL",
-            (name,),
-        ).fetchall()
-        connection.execute(f"DROP {kind} main.{quote(name)}")
-    connection.execute("DELETE FROM shaderfacts_objects WHERE owner = ?", (owner,))
-    yield
-    for (sql,) in extras:
-        with suppress(sqlite3.OperationalError):  # Its table or column is no more.
-            connection.execute(re.sub("INDEX |TRIGGER ", r"\g<0>main.", sql, count=1))
 
 
 def _format(connection: sqlite3.Connection) -> int:
@@ -217,31 +160,14 @@ def _migrate(connection: sqlite3.Connection, format_: int) -> None:
 
 def _note_former_ids(connection: sqlite3.Connection) -> None:
     """Each id that an exporter gives has a text, or else a name."""
-    present = owned(connection, LIBRARY)
-    for table, column in (("listing", "text"), ("name", "name")):
-        if table in present:
+    present = owners.owned(connection, owners.LIBRARY)
+    for name, column in (("listing", "text"), ("name", "name")):
+        if (table := library_tables.name_of(connection, name)) in present:
             connection.execute(
                 f"INSERT OR IGNORE INTO shaderfacts_former_ids SELECT id, {column} FROM {table}"
             )
 
 
 def _install_library(connection: sqlite3.Connection) -> None:
-    objects = [
-        (name, table_of(relation).create_table("main"))
-        for name, relation in library.stored_relations().items()
-    ]
-    objects += [
-        (path.stem, path.read_text("utf-8")) for path in sorted(library.VIEWS.glob("*.sql"))
-    ]
-    for name, sql in objects:
-        if is_taken(connection, name):
-            raise ShaderfactsError(
-                f"this release needs the name `{name}`, which the database uses already;"
-                " rename that table or view"
-            )
-        add(connection, LIBRARY, name, sql)
-    # Fixed statistics, so that a join with `instructions` looks ids up, however it is written.
-    connection.execute("ANALYZE sqlite_master")
-    for name in _LOOKED_UP:
-        connection.execute("INSERT INTO sqlite_stat1 VALUES (?1, ?1, '1000000000 1')", (name,))
+    library_tables.install(connection, map(table_of, library.stored_relations().values()))
     set_setting(connection, "release", library.release_digest())

@@ -13,7 +13,7 @@ from ..derive import Job
 from ..errors import ShaderfactsError
 from ..sources.front_end import Code
 from ..sources.inputs import Input, printable
-from . import schema
+from . import library_tables, schema
 from .batch import Derived
 
 
@@ -67,7 +67,8 @@ class Store:
         )
 
     def statuses(self, input_: Input) -> list[Status]:
-        rows = self._connection.execute(
+        rows = library_tables.select(
+            self._connection,
             "SELECT error, instructions, unknown,"
             " (SELECT count(*) FROM dead_write WHERE write BETWEEN id AND last_id)"
             " FROM modules WHERE path = ? ORDER BY length(module), module",
@@ -116,9 +117,11 @@ class Store:
                 self._connection.deserialize(rows, name="batch")
             with schema.transaction(self._connection):
                 yield
-                for table in map(quote, self.tables if rows else ()):
+                aside = library_tables.set_aside(self._connection)
+                for name in self.tables if rows else ():
+                    table, given = quote(aside.get(name, name)), quote(name)
                     # An error undoes the whole transaction, so no statement needs its own journal.
-                    execute(f"INSERT OR FAIL INTO main.{table} SELECT * FROM batch.{table}")
+                    execute(f"INSERT OR FAIL INTO main.{table} SELECT * FROM batch.{given}")
         finally:
             execute("DETACH batch")
 
@@ -175,7 +178,9 @@ class Store:
                 execute("UPDATE shaderfacts_rules SET is_current = 0")
 
     def _delete_rows(self, id_: int) -> None:
-        for table, columns in (self.tables | {"shaderfacts_former_ids": ["id"]}).items():
+        aside = library_tables.set_aside(self._connection)
+        for name, columns in (self.tables | {"shaderfacts_former_ids": ["id"]}).items():
+            table = aside.get(name, name)
             self._connection.execute(
                 f"DELETE FROM main.{quote(table)} WHERE {quote(columns[0])} BETWEEN ? AND ?",
                 (id_, last_id(id_)),

@@ -40,7 +40,8 @@ class Causes:
         self._rows: dict[str, dict[int, list[Row]]] = {}
         # It starts from the stored results, and derives again only what is not stored.
         question = Wanted(tuple(f"why.{name}" for name in wanted), given=(*stored.tables, _ASKED))
-        facts = stored.facts(question.evaluator(), module) | {_ASKED: [(id_,) for id_ in asked]}
+        inputs = stored.tables.keys() & question.evaluator().inputs
+        facts = stored.facts(inputs, module) | {_ASKED: [(id_,) for id_ in asked]}
         (derived,) = derive(question, [(module, facts)])
         for name in wanted:
             self._rows[name] = defaultdict(list)

@@ -6,6 +6,7 @@ from ...datalog.schema import Relation, Row, Value
 from ...datalog.syntax.printer import show_value
 from ...ir_export.facts import FIRST_LOCAL_ID, LOCAL_BITS, module_of
 from .. import library
+from ..user_rules.loading import LIBRARY_FILE
 from .stored import Stored
 
 # A place whose indices are told apart has the id of its deref, plus this.
@@ -15,7 +16,7 @@ _EXACT = 1 << LOCAL_BITS
 def amounts(relation: Relation) -> list[bool]:
     """Which columns are known to hold no ids. A user may keep ids in any `number`."""
     file = relation.location.file
-    is_ours = file.startswith(("<library>", str(library.RULES.parent)))
+    is_ours = file.startswith((LIBRARY_FILE, str(library.RULES.parent)))
     return [is_ours and c.type == c.primitive and c.name != "key" for c in relation.columns]
 
 

@@ -7,6 +7,7 @@ from ..errors import ShaderfactsError
 from ..source_map import SourceMap
 from . import hoisting, trip_counts, writes
 from .causes import Causes, Statement
+from .rule_sets import RuleSets
 from .stored import Stored
 from .targets import Target, find_files
 
@@ -72,7 +73,7 @@ def _with_file(stored: Stored, target: Target) -> tuple[int, int]:
 
 def _ids_at(stored: Stored, module: int, file: int, line: int) -> list[int]:
     found = "SELECT id FROM source_line WHERE id BETWEEN ? AND ? AND file = ? AND line = ?"
-    rows = stored.connection.execute(found, (module, module + LOCAL_MASK, file, line))
+    rows = stored.select(found, module, module + LOCAL_MASK, file, line)
     return [id_ for (id_,) in rows]
 
 
@@ -94,4 +95,12 @@ def _statements(stored: Stored, file: int, line: int, ids: list[int]) -> list[St
     plain = Statement(
         "nothing", ids[0], "there is no store or loop here, and no work that a loop repeats"
     )
-    return list(reversed(distinct.values())) or [plain]
+    return [_unshadowed(stored, each) for each in reversed(distinct.values())] or [plain]
+
+
+def _unshadowed(stored: Stored, statement: Statement) -> Statement:
+    """Its fact is the library's, even where a user's rules have a relation of that name."""
+    if not statement.fact:
+        return statement
+    relation, bracket, rest = statement.fact.partition("(")
+    return statement._replace(fact=RuleSets(stored, ()).library_name(relation) + bracket + rest)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from pathlib import Path
 from typing import NamedTuple
 
 from ...datalog import Query, Relation, parse_query
@@ -10,7 +9,9 @@ from ...datalog.functors import DECODE, ENCODE, convert_rows
 from ...datalog.schema import Row
 from ...datalog.tables import quote
 from ...ir_export.facts import module_id, module_of
+from .. import library
 from ..errors import ShaderfactsError
+from ..user_rules.files import RuleFile
 from .rule_sets import RuleSet, RuleSets
 from .steps import Step, StepBuilder
 from .stored import Stored
@@ -31,42 +32,64 @@ class Answer(NamedTuple):
 
 
 def explain_query(
-    stored: Stored, text: str, module: int | None, depth: int | None, rules: Iterable[Path] = ()
+    stored: Stored, text: str, module: int | None, depth: int | None, files: Iterable[RuleFile] = ()
 ) -> Answer:
-    with closing(RuleSets(stored, rules)) as rule_sets:
-        name, has_arguments, _ = map(str.strip, text.partition("("))
-        home = rule_sets.home_of(name)
-        relation = home.program.relations[name]
-        any_row = Query(name, (None,) * len(relation.columns))
-        query = parse_query(home.program, text) if has_arguments else any_row
-        named = _named_module(stored, relation, query.pattern, module)
-        kept = _kept_rows(stored, rule_sets, home, relation, query.pattern)
-        some = stored.first_modules(2)
-        module = named or (_module_in(stored, next(kept(), ())) if kept else None)
-        if module is None and some and (home is rule_sets.library or len(some) == 1):
-            module = some[0]
+    """Of a request that several files derive, the first that has a row answers."""
+    with closing(RuleSets(stored, files)) as rule_sets:
+        answers = []
+        for home in rule_sets.homes_of(text.partition("(")[0].strip()):
+            query = _parsed(home, text.removeprefix(library.QUALIFIER))
+            answers.append(_answer(stored, rule_sets, home, query, module, depth or float("inf")))
+            if answers[-1].rows:
+                return answers[-1]
+        reasons = [root for answer in answers for root in answer.roots if root.premises]
+        return answers[0]._replace(roots=reasons or answers[0].roots)
 
-        is_narrow = _module_in(stored, query.pattern) is not None
-        prover = home.prover(query.relation, module, is_narrow=is_narrow)
+
+def _parsed(home: RuleSet, text: str) -> Query:
+    if "(" in text:
+        return parse_query(home.program, text)
+    return Query(text, (None,) * len(home.program.relations[text].columns))
+
+
+def _answer(
+    stored: Stored,
+    rule_sets: RuleSets,
+    home: RuleSet,
+    query: Query,
+    module: int | None,
+    depth: float,
+) -> Answer:
+    relation, is_ours = home.program.relations[query.relation], home is rule_sets.library
+    named = _named_module(stored, relation, query.pattern, module, is_ours)
+    table = rule_sets.table_of(home, relation.name)
+    kept = _kept_rows(stored, table, relation, query.pattern) if table else None
+    some = stored.first_modules(2)
+    module = named or (_module_in(stored, next(kept(), ())) if kept else None)
+    if module is None and some and (is_ours or len(some) == 1):
+        module = some[0]
+
+    is_narrow = _module_in(stored, query.pattern) is not None
+    prover = home.prover(query.relation, module, is_narrow=is_narrow)
+    rows = sorted(prover.rows(query))
+    # A user's rules may join or count across modules, and then one module does not tell.
+    is_doubtful = module and len(some) > 1 and not is_ours
+    if kept and is_doubtful and set(rows) != _of_module(kept(), module):
+        module, prover = None, home.prover(query.relation, None)
         rows = sorted(prover.rows(query))
-        # A user's rules may join or count across modules, and then one module does not tell.
-        is_doubtful = module and len(some) > 1 and home is not rule_sets.library
-        if kept and is_doubtful and set(rows) != _of_module(kept(), module):
-            module, prover = None, home.prover(query.relation, None)
-            rows = sorted(prover.rows(query))
 
-        builder, levels = StepBuilder(rule_sets, module), depth or float("inf")
-        roots = [builder.proof(home, prover, query.relation, r, levels) for r in rows[:MOST_PROOFS]]
-        roots = roots or [builder.absence(home, prover, query, levels)]
-        where = stored.module_name(module) if module else None
-        return Answer(where, bool(module and not named and len(some) > 1), len(rows), roots)
+    builder = StepBuilder(rule_sets, module)
+    roots = [builder.proof(home, prover, query.relation, row, depth) for row in rows[:MOST_PROOFS]]
+    roots = roots or [builder.absence(home, prover, query, depth)]
+    where = stored.module_name(module) if module else None
+    return Answer(where, bool(module and not named and len(some) > 1), len(rows), roots)
 
 
 def _named_module(
-    stored: Stored, relation: Relation, pattern: Row, given: int | None
+    stored: Stored, relation: Relation, pattern: Row, given: int | None, is_ours: bool
 ) -> int | None:
     # A user's type may hold small numbers that are no ids.
-    least = 1 if relation.name in stored.tables else module_id(1)
+    least = 1 if is_ours and relation.name in stored.tables else module_id(1)
     for column, value in zip(relation.columns, pattern, strict=True):
         is_id = column.type != column.primitive and isinstance(value, int) and value >= least
         if is_id and not stored.module_name(module_of(value)):
@@ -93,18 +116,15 @@ def _of_module(rows: Iterable[Row], module: int | None) -> set[Row]:
 
 
 def _kept_rows(
-    stored: Stored, rule_sets: RuleSets, home: RuleSet, relation: Relation, pattern: Row
-) -> Callable[[], Iterator[Row]] | None:
-    """Gives the matching rows of the relation's table, if the database has one."""
-    is_table = relation.is_input or relation.is_output
-    if not is_table or rule_sets.maker_of(relation.name) is not home:
-        return None
+    stored: Stored, table: str, relation: Relation, pattern: Row
+) -> Callable[[], Iterator[Row]]:
+    """Gives the matching rows of the relation's table."""
     tests, values = ["1"], []
     for column, value in zip(relation.columns, pattern, strict=True):
         if value is not None:
             tests.append(f"{quote(column.name)} = ?")
             values.append(ENCODE[column.primitive](value) if column.primitive in ENCODE else value)
-    sql = f"SELECT * FROM main.{quote(relation.name)} WHERE {' AND '.join(tests)}"
+    sql = f"SELECT * FROM main.{quote(table)} WHERE {' AND '.join(tests)}"
     width = len(relation.columns)
     return lambda: (
         convert_rows(relation, [row[:width]], DECODE)[0]

@@ -1,7 +1,8 @@
 """The library's rules and each file of a user's, ready to prove things about a module."""
 
 import json
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -11,14 +12,12 @@ from ...datalog import Evaluator, Program, Prover
 from ...datalog.check.program import select
 from ...datalog.check.strata import dependencies
 from ...datalog.errors import Location, unknown
-from ...datalog.schema import Row
+from ...ir_export.facts import Facts
 from .. import library
-from ..database import schema
-from ..derive import Wanted, derive
-from ..errors import ShaderfactsError
-from ..lint import FINDING
-from ..user_rules.files import RuleSources, unpacked
-from ..user_rules.loading import DEFAULT_LIMITS, load_rules
+from ..database import freshness, library_tables
+from ..user_rules.evaluation import own_inputs
+from ..user_rules.files import RuleFile, RuleSources, placed, unpacked
+from ..user_rules.loading import DEFAULT_LIMITS, REQUESTS, UserRules, load_rules
 from .stored import Stored
 
 
@@ -81,94 +80,115 @@ class RuleSet:
     def _evaluator(self, wanted: list[str]) -> Evaluator:
         return datalog.cached_evaluator([library.RULES], wanted)
 
-    def _facts(self, evaluator: Evaluator, module: int | None) -> dict[str, list[Row]]:
-        return self._stored.facts(evaluator, module)
+    def _facts(self, evaluator: Evaluator, module: int | None) -> Facts:
+        return self._stored.facts(self._stored.tables.keys() & evaluator.inputs, module)
 
 
 class UserRuleSet(RuleSet):
     """It takes the library's public relations as given."""
 
+    def __init__(self, stored: Stored, rules: UserRules, prefix: str = "") -> None:
+        super().__init__(stored, rules.program, prefix)
+        self.rules = rules
+
     def defines(self, relation: str) -> bool:
-        declared = self.program.relations.get(relation)
-        if relation in library.public_relations():
-            return bool(self.program.rules[relation])
-        return declared is not None and not declared.is_input
+        return relation in self.program.relations and not self.rules.is_given(relation)
 
     def _evaluator(self, wanted: list[str]) -> Evaluator:
-        given = [name for name in self.program.relations if not self.defines(name)]
-        return datalog.prepare(datalog.compile_plan(self.program, wanted, given))
+        return datalog.prepare(self.rules.plan(wanted))
 
-    def _facts(self, evaluator: Evaluator, module: int | None) -> dict[str, list[Row]]:
-        public, tables = library.public_relations(), self._stored.tables
-        unstored = [name for name in evaluator.inputs if name in public and name not in tables]
-        facts = self._stored.facts(evaluator, module)
-        for name in evaluator.inputs:
-            if name not in facts and name not in unstored:
-                raise ShaderfactsError(f"the rules read the table `{name}`, which is gone")
-        if unstored:
-            below = Wanted(tuple(unstored), given=tuple(tables))
-            (rows,) = derive(below, [(module or 0, self._stored.facts(below.evaluator(), module))])
-            facts |= rows
-        return facts
+    def _facts(self, evaluator: Evaluator, module: int | None) -> Facts:
+        ours = filter(self.rules.is_from_library, evaluator.inputs)
+        own = own_inputs(self.rules, evaluator, self._stored.connection)
+        return self._stored.facts(ours, module) | own
 
 
 class RuleSets:
     """The given files come first, then those that the database holds, then the library."""
 
-    def __init__(self, stored: Stored, files: Iterable[Path]) -> None:
+    def __init__(self, stored: Stored, files: Iterable[RuleFile]) -> None:
         self._stored = stored
-        self.library = RuleSet(stored, library.program(), f"{library.RULES.parent.parent}/")
-        self._given = [
-            UserRuleSet(stored, load_rules(path, [FINDING]).program, "") for path in files
-        ]
+        self._given = [UserRuleSet(stored, load_rules(file)) for file in files]
         self._loaded: dict[str, RuleSet] = {}
 
-    def home_of(self, relation: str) -> RuleSet:
-        for rules in self._candidates(relation):
-            if rules.defines(relation):
-                return rules
-        names = [name for rules in self._candidates("") for name in rules.program.relations]
+    @cached_property
+    def library(self) -> RuleSet:
+        return RuleSet(self._stored, library.program(), f"{library.RULES.parent.parent}/")
+
+    def library_name(self, relation: str) -> str:
+        """How a question names the library's relation."""
+        stored = self._stored_with(relation)
+        return library.QUALIFIER * any(rules.defines(relation) for rules in stored) + relation
+
+    def homes_of(self, relation: str) -> list[RuleSet]:
+        """Those that define it. Several may derive a request; of other names, the first wins."""
+        if relation.startswith(library.QUALIFIER):
+            relation = relation.removeprefix(library.QUALIFIER)
+            searches: list[Iterable[RuleSet]] = [[self.library]]
+        else:
+            likely = [*self._given, *self._stored_with(relation), self.library]
+            searches = [likely, map(self._load, self._kept)]
+        names: list[str] = []
+        for candidates in map(list, searches):
+            if homes := [rules for rules in candidates if rules.defines(relation)]:
+                return homes if relation in REQUESTS else homes[:1]
+            names += [name for rules in candidates for name in rules.program.relations]
         raise unknown("relation", relation, names, None)
 
-    def maker_of(self, table: str) -> RuleSet | None:
-        """The rules behind a relation that a user's rules take as given."""
-        if table in library.public_relations():
+    def maker_of(self, reader: RuleSet, relation: str) -> RuleSet | None:
+        """The rules behind a relation that `reader` names; None for a plain table."""
+        if not isinstance(reader, UserRuleSet) or reader.defines(relation):
+            return reader
+        if reader.rules.is_from_library(relation):
             return self.library
-        owner = schema.owner_of(self._stored.connection, table) or ""
-        name = owner.partition(":")[2]
-        return self._load(name) if name in self._kept else None
+        name = freshness.maker_of(self._stored.connection, relation)
+        maker = self._load(name) if name else None
+        return maker if maker and maker.defines(relation) else None
+
+    def table_of(self, rules: RuleSet, relation: str) -> str | None:
+        """The table that holds what `rules` derive of it."""
+        connection = self._stored.connection
+        if rules is self.library:
+            is_stored = relation in self._stored.tables
+            return library_tables.name_of(connection, relation) if is_stored else None
+        is_made = rules is self._loaded.get(freshness.maker_of(connection, relation) or "")
+        return relation if is_made and rules.program.relations[relation].is_output else None
 
     def close(self) -> None:
         for rules in (self.library, *self._given, *self._loaded.values()):
             rules.close()
 
-    def _candidates(self, relation: str) -> Iterator[RuleSet]:
-        yield from self._given
-        if maker := self.maker_of(relation):
-            yield maker
-        yield from map(self._load, self._kept)
-        yield self.library
-
     @cached_property
     def _kept(self) -> dict[str, RuleSources]:
-        rows = self._stored.rows("shaderfacts_rules", None, "name, sources")
+        rows = self._stored.select("SELECT name, sources FROM shaderfacts_rules")
         return {name: json.loads(sources) for name, sources in rows}
+
+    def _stored_with(self, relation: str) -> list[RuleSet]:
+        """The stored files that seem to define it, first that whose table it is."""
+        declaring = "" if relation in REQUESTS else r"\.decl\s+(\w+\s*,\s*)*"
+        pattern = re.compile(rf"{declaring}\b{re.escape(relation)}\b")
+        maker = freshness.maker_of(self._stored.connection, relation)
+        return [
+            self._load(name)
+            for name in sorted(self._kept, key=lambda name: name != maker)
+            if name == maker or any(map(pattern.search, filter(None, self._kept[name].values())))
+        ]
 
     def _load(self, name: str) -> RuleSet:
         """As they were when they ran, whatever has become of the files."""
         if name not in self._loaded:
             sources = self._kept[name]
-            first = next(iter(sources))
             if _are_on_disk(sources):  # Then their checked program is in the cache.
-                program, prefix = load_rules(Path(first)).program, ""
+                self._loaded[name] = UserRuleSet(self._stored, load_rules(placed(sources)))
             else:
                 with unpacked(sources) as copy:
-                    program, prefix = load_rules(copy).program, str(copy).removesuffix(first)
-            self._loaded[name] = UserRuleSet(self._stored, program, prefix)
+                    prefix = str(copy).removesuffix(next(iter(sources)))
+                    self._loaded[name] = UserRuleSet(self._stored, load_rules(copy), prefix)
         return self._loaded[name]
 
 
 def _are_on_disk(sources: RuleSources) -> bool:
     with suppress(OSError, UnicodeDecodeError):
-        return all(Path(path).read_text("utf-8-sig") == text for path, text in sources.items())
+        texts = [(Path(path), text) for path, text in sources.items() if text is not None]
+        return all(path.read_text("utf-8-sig") == text for path, text in texts)
     return False

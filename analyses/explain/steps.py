@@ -77,7 +77,7 @@ class StepBuilder:
         name = query.relation
         step = Step("absent", False, rules.program.relations[name], query.pattern)
         self._refuted[rules, query] = step
-        maker = rules if rules.defines(name) else self._rule_sets.maker_of(name)
+        maker = self._rule_sets.maker_of(rules, name)
         if maker is None or not maker.program.rules[name]:
             return step
         if maker is not rules and self._module is None:
@@ -130,7 +130,7 @@ class StepBuilder:
         """What one set of rules is given, another may have derived."""
         name, row = proof.relation, proof.row
         step = Step("given", True, rules.program.relations[name], row)
-        maker = rules if rules.defines(name) else self._rule_sets.maker_of(name)
+        maker = self._rule_sets.maker_of(rules, name)
         if maker is None or maker is rules or not maker.program.rules[name]:
             return step
         if (maker, name, row) not in self._proved:

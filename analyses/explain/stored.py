@@ -1,19 +1,18 @@
 """Reads one module's share of a database."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 
-from ...datalog.engines.evaluator import Evaluator
 from ...datalog.schema import Row
-from ...datalog.tables import quote, stream_rows
-from ...ir_export.facts import last_id, module_of
-from ..database import schema
-from ..database.module_rows import module_rows
+from ...datalog.tables import quote
+from ...ir_export.facts import Facts, last_id, module_of
+from ..database import library_tables, schema
 from ..observer import Observer
 from ..results.upgrade import open_current
 from ..source_map import SourceMap
 from ..sources.inputs import StrPath
+from ..user_rules.evaluation import Settings, library_rows, module_ids
 
 
 class Stored:
@@ -23,33 +22,34 @@ class Stored:
         self.tables = schema.stored_tables(connection)
         self._sources: dict[int, SourceMap] = {}
 
+    def select(self, query: str, *parameters: object) -> sqlite3.Cursor:
+        return library_tables.select(self.connection, query, parameters)
+
     def module_name(self, module: int) -> str | None:
         """Identical modules share an id, and go by the first of their names."""
         found = "SELECT min(module) FROM modules WHERE id = ? AND status = 'ok'"
-        name: str | None = self.connection.execute(found, (module,)).fetchone()[0]
+        name: str | None = self.select(found, module).fetchone()[0]
         return name
 
     def first_modules(self, count: int) -> list[int]:
         found = "SELECT id FROM modules WHERE status = 'ok' GROUP BY id ORDER BY min(module)"
-        return [id_ for (id_,) in self.connection.execute(f"{found} LIMIT ?", (count,))]
+        return [id_ for (id_,) in self.select(f"{found} LIMIT ?", count)]
 
     def rows(self, table: str, module: int | None, columns: str = "*") -> list[Row]:
         """Of all modules for None."""
-        select = f"SELECT {columns} FROM main.{quote(table)}"
+        select = f"SELECT {columns} FROM {quote(table)}"
         if module is None:
-            return self.connection.execute(select).fetchall()
+            return self.select(select).fetchall()
         select += f" WHERE {quote(self.tables[table][0])} BETWEEN ? AND ?"
-        return self.connection.execute(select, (module, last_id(module))).fetchall()
+        return self.select(select, module, last_id(module)).fetchall()
 
-    def facts(self, evaluator: Evaluator, module: int | None) -> dict[str, list[Row]]:
-        """Those of its inputs that are tables."""
-        facts: dict[str, list[Row]] = {}
-        for name in evaluator.inputs:
-            table = evaluator.tables[name]
-            if module and name in self.tables:
-                facts |= module_rows(self.connection, [table], module)
-            elif schema.is_taken(self.connection, name):
-                facts[name] = list(stream_rows(self.connection, table))
+    def facts(self, names: Iterable[str], module: int | None) -> Facts:
+        """The rows of public relations; of all modules for None."""
+        facts: Facts = {name: [] for name in names}
+        modules = [module] if module else module_ids(self.connection)
+        for share in library_rows(self.connection, facts, modules, Settings(Observer())):
+            for name, rows in share.items():
+                facts[name] += rows
         return facts
 
     def source(self, id_: int) -> SourceMap:

@@ -34,7 +34,7 @@ def find_files(stored: Stored, name: str, module: int | None) -> list[Target]:
 
 
 def _modules(stored: Stored) -> list[Target]:
-    rows = stored.connection.execute("SELECT module, id FROM modules WHERE status = 'ok'")
+    rows = stored.select("SELECT module, id FROM modules WHERE status = 'ok'")
     return [Target(name, id_, None) for name, id_ in rows]
 
 
@@ -58,9 +58,7 @@ def _choose(stored: Stored, name: str, targets: list[Target], what: str) -> list
                     f"{name}: it could be {_listed(names)}; give more of the path"
                 )
             return found
-    for module, error in stored.connection.execute(
-        "SELECT module, error FROM modules WHERE status != 'ok'"
-    ):
+    for module, error in stored.select("SELECT module, error FROM modules WHERE status != 'ok'"):
         if any(test(module) for test in tests):
             raise ShaderfactsError(f"nothing is known of a module that failed: {error}")
     raise ShaderfactsError(f"{name}: the database has no such {what}{_hint(name, targets)}")

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from ... import datalog
+from ...datalog import Plan
 from ...datalog.errors import RuleError
 from ...ir_export.facts import BadInput
 from .. import library
@@ -19,7 +19,8 @@ from ..observer import Observer
 from ..sources.front_end import Code, Compiled, compile_inputs
 from ..sources.inputs import StrPath, find_inputs, no_inputs
 from ..sources.reading import Flags, weight
-from ..user_rules.loading import UserRules, load_rules
+from ..user_rules.files import GivenRules, RuleFile, rule_files
+from ..user_rules.loading import load_rules
 from . import FINDING, checks
 from .findings import Finding, lint_batch, wanted_by
 
@@ -39,14 +40,15 @@ class Linted:
     failures: list[str] = field(default_factory=list)
 
 
-def list_checks(rules: Iterable[Path]) -> dict[str, str]:
-    return checks.describe_checks(library.program(), (_load(path).program for path in rules))
+def list_checks(rules: GivenRules) -> dict[str, str]:
+    own = (_load(file).program for file in rule_files(rules))
+    return checks.describe_checks(library.program(), own)
 
 
 def lint(
     arguments: Sequence[StrPath],
     *,
-    rules: Iterable[Path],
+    rules: GivenRules,
     select: Iterable[str],
     ignore: Iterable[str],
     engine: str | None = None,
@@ -57,7 +59,7 @@ def lint(
     """With nothing in `select`, the default checks run. A bad input does not raise."""
     flags.check()
     check_engine(engine, observer)
-    own = list(map(_load, rules))
+    own = list(map(_load, rule_files(rules, flags.include_dirs)))
     programs = [one.program for one in own]
     known = checks.describe_checks(library.program(), programs)
     selected, ignored = checks.parse_ids(select), checks.parse_ids(ignore)
@@ -72,7 +74,7 @@ def lint(
 
     if not (files := find_inputs(arguments)):
         raise no_inputs(arguments)
-    evaluators = [datalog.prepare(one.plan, engine) for one in own]
+    evaluators = [datalog.prepare(one, engine) for one in own]
     wanted = wanted_by(evaluators, engine)
     linted = Linted({check: text for check, text in known.items() if is_chosen(check)})
     observer.start(len(files))
@@ -107,15 +109,12 @@ def _items(file: Compiled) -> Iterator[Item[_Tag, Code]]:
             yield Item(_Tag(file.input.name + suffix, not number, None), code, len(code.data))
 
 
-def _load(path: Path) -> UserRules:
-    rules = load_rules(path, [FINDING])
-    if FINDING not in rules.plan.wanted:
-        raise RuleError(f"{path}: no rule derives `{FINDING}`, so it adds no check")
-    for name in rules.plan.inputs:
-        if name not in library.public_relations():
-            message = f"`lint` has no database, so nothing gives the input `{name}`"
-            raise RuleError(message, rules.program.relations[name].location)
-    return rules
+def _load(file: RuleFile) -> Plan:
+    rules = load_rules(file)
+    if FINDING not in rules.requests:
+        signature = library.signature(library.public_relations()[FINDING])
+        raise RuleError(f"{file}: no rule derives `{signature}`, so it adds no check")
+    return rules.plan_without_database([FINDING], "lint")
 
 
 def _once_each(found: list[Found]) -> list[Found]:

@@ -5,6 +5,7 @@ from collections import Counter
 from contextlib import closing
 from typing import NamedTuple
 
+from ..database.library_tables import select
 from ..errors import ShaderfactsError
 from ..observer import Observer
 from ..results.upgrade import open_current
@@ -118,7 +119,7 @@ def _modules(db: StrPath, observer: Observer) -> list[_Module]:
     with closing(open_current(db, observer, with_rules=False)) as connection:
         return [
             _Module(path, name, tuple(values) if status == "ok" else None)
-            for path, name, status, *values in connection.execute(sql)
+            for path, name, status, *values in select(connection, sql)
         ]
 
 

@@ -8,6 +8,7 @@ from ...datalog.errors import Location
 from ...datalog.schema import Column, Relation
 from ...datalog.tables import quote
 from .. import library
+from ..database.library_tables import select
 from ..errors import RunFailed, ShaderfactsError
 from ..observer import Observer
 from ..output_file import write_atomically
@@ -39,7 +40,7 @@ def export_facts(db: StrPath, folder: Path, observer: Observer) -> int:
             for relation, file in zip(relations, files, strict=True):
                 columns = ", ".join(map(_plain, relation.columns))
                 only_ok = "WHERE status = 'ok'" if relation is _MODULES else ""
-                rows = connection.execute(f"SELECT {columns} FROM {quote(relation.name)} {only_ok}")
+                rows = select(connection, f"SELECT {columns} FROM {quote(relation.name)} {only_ok}")
                 datalog.write_facts(file, relation, rows)
         except OSError as error:
             raise RunFailed(f"{folder}: cannot write there: {error.strerror}") from None

@@ -43,6 +43,7 @@ def _open(db: StrPath, sql: str, observer: Observer) -> sqlite3.Connection:
             return connection
     elif not (
         schema.is_waiting(connection)
+        or schema.is_current(connection)
         or freshness.makers(connection, tables)
         or _lacks_a_name(connection, sql)
     ):

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 from ... import datalog
 from ...datalog.errors import Location, unknown
 from ...datalog.schema import Column, Relation, Row
-from ...datalog.tables import quote, read_rows
+from ...datalog.tables import one_state, quote
 from .. import library
-from ..database import freshness, schema
+from ..database import freshness, owners, schema
 from ..errors import ShaderfactsError
 from ..observer import Observer
 from ..sources.inputs import StrPath
-from ..user_rules.loading import Settings, on_demand
+from ..user_rules.claims import obstacle, replacing_tables
+from ..user_rules.evaluation import Settings, library_rows, module_ids
 from .upgrade import open_current
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def open_database(path: StrPath) -> Database:
 
 
 def read_relation(db: Database, name: str) -> list[Row]:
-    """The rows of a public relation, derived now if it is not stored, or of any table or view."""
+    """The rows of any table or view, or of a public relation, derived now if it is not stored."""
     return _read(db.conn, name)[1]
 
 
@@ -52,29 +53,27 @@ def save_table(db: Database, name: str, columns: Sequence[str], rows: Iterable[R
     """
     connection = db.conn
     owner = f"{_PYTHON}:{name}"
-    if schema.is_taken(connection, name) and schema.owner_of(connection, name) != owner:
-        raise ShaderfactsError(f"the name `{name}` is taken; choose another")
+    if holder := obstacle(connection, name, owner):
+        raise ShaderfactsError(f"the name `{name}` is taken by {holder}; choose another")
     found = datalog.query_rows(rows) if isinstance(rows, str) else [tuple(row) for row in rows]
     if any(len(row) != len(columns) for row in found):
         raise ShaderfactsError(f"`{name}` has {len(columns)} columns, and a row does not")
     create = f"CREATE TABLE main.{quote(name)} ({', '.join(map(quote, columns))})"
     insert = f"INSERT INTO main.{quote(name)} VALUES ({', '.join('?' * len(columns))})"
     connection.commit()
-    with schema.transaction(connection), schema.replacing(connection, owner):
-        schema.add(connection, owner, name, create)
+    with schema.transaction(connection), replacing_tables(connection, owner, [name]):
+        owners.add(connection, owner, name, create)
         connection.executemany(insert, found)
     return len(found)
 
 
 def _read(connection: sqlite3.Connection, name: str) -> tuple[Relation, list[Row]]:
-    if relation := library.public_relations().get(name):
-        level, connection.isolation_level = connection.isolation_level, None
-        try:
-            with on_demand(connection, [name], Settings(Observer())):
-                return relation, read_rows(connection, schema.table_of(relation))
-        finally:
-            connection.isolation_level = level
-    if not schema.is_taken(connection, name):
+    relation = library.public_relations().get(name)
+    if relation and not owners.is_users(connection, name):
+        with one_state(connection):
+            shares = library_rows(connection, [name], module_ids(connection), Settings(Observer()))
+            return relation, [row for share in shares for row in share[name]]
+    if not owners.is_taken(connection, name):
         tables = [table for (table,) in connection.execute("SELECT name FROM sqlite_master")]
         raise unknown("relation", name, [*library.public_relations(), *tables], None)
     if stale := freshness.stale_files(connection, freshness.behind(connection, [name])):

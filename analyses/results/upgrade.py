@@ -15,7 +15,7 @@ from ..database.update import Update
 from ..errors import ShaderfactsError
 from ..observer import Observer
 from ..sources.inputs import StrPath
-from ..user_rules.loading import Settings
+from ..user_rules.evaluation import Settings
 from ..user_rules.tables import RuleTables
 
 

@@ -23,7 +23,7 @@ from ..observer import Observer
 from ..output_file import holds_other_kind, write_atomically
 from ..sources.inputs import printable
 from ..sources.reading import Flags
-from ..user_rules.loading import Settings, on_demand
+from ..user_rules.evaluation import Settings, on_demand
 from .model import ON_DEMAND, build_model
 
 _HERE = Path(__file__).parent

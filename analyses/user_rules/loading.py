@@ -1,91 +1,95 @@
-"""Checks a user's rules against the public relations, and runs them on the stored ones."""
+"""Checks a user's rules against the public relations, and plans them."""
 
 from __future__ import annotations
 
-import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from ... import datalog
-from ...datalog.engines.watch import Limits, Profile
+from ...datalog.cache import Consulted, cached
+from ...datalog.engines.watch import Limits
 from ...datalog.errors import RuleError, unsupported
-from ...datalog.tables import insert_rows, one_state
 from .. import library
 from ..batches.limits import MOST_ROUNDS, MOST_ROWS
-from ..database import schema
-from ..database.module_rows import module_rows
-from ..derive import Wanted, derive
-from ..errors import ShaderfactsError
-from ..observer import Observer
-from .files import RuleSources, by_absolute_path
+from .files import RuleFile, RuleSources
 
 if TYPE_CHECKING:
-    from ...datalog import Plan, Program
+    from ...datalog import Plan, Program, Relation
 
 DEFAULT_LIMITS = Limits(MOST_ROUNDS, MOST_ROWS)
-_LIBRARY = "<library>"
+#: The library's relations that a user's rules may derive, to ask something of `lint` or `optimize`.
+REQUESTS = ("finding", "replace_value", "replace_operation", "remove_instruction")
+#: The file in which the library's declarations seem to stand.
+LIBRARY_FILE = "<library>"
 
 
 class UserRules(NamedTuple):
+    file: RuleFile
     program: Program
-    plan: Plan
-    sources: RuleSources
+
+    @property
+    def sources(self) -> RuleSources:
+        own = {name: text for name, text in self.program.sources.items() if name != LIBRARY_FILE}
+        return self.file.sources(own)
+
+    @property
+    def requests(self) -> list[str]:
+        """Those that it derives. One that it declares as the library does still counts."""
+        relations, public = self.program.relations, library.public_relations()
+        return [
+            name
+            for name in REQUESTS
+            if self.program.rules[name] and _types(relations[name]) == _types(public[name])
+        ]
+
+    def is_from_library(self, name: str) -> bool:
+        is_ours = self.program.relations[name].location.file == LIBRARY_FILE
+        return is_ours and not self.program.rules[name]
+
+    def is_given(self, name: str) -> bool:
+        return self.is_from_library(name) or self.program.relations[name].is_input
+
+    def plan(self, wanted: Iterable[str]) -> Plan:
+        given = filter(self.is_given, self.program.relations)
+        return datalog.compile_plan(self.program, sorted(wanted), given)
+
+    def plan_without_database(self, wanted: Iterable[str], command: str) -> Plan:
+        plan = self.plan(wanted)
+        for name in plan.inputs:
+            if not self.is_from_library(name):
+                message = f"`{command}` has no database, so nothing gives the input `{name}`"
+                raise RuleError(message, self.program.relations[name].location)
+        return plan
 
 
-class Settings(NamedTuple):
-    """How a user's rules are run."""
+def load_rules(file: RuleFile) -> UserRules:
+    """Only the declarations of public relations are added, so private names cannot collide."""
+    declarations = library.declarations()
 
-    observer: Observer
-    engine: str | None = None
-    limits: Limits = DEFAULT_LIMITS
-    profile: Profile | None = None
+    def load() -> tuple[Consulted, Program]:
+        from .scope import unshadowed
 
+        paths, texts = ([file.path], {}) if file.text is None else ([], {str(file): file.text})
+        texts[LIBRARY_FILE] = unshadowed(declarations, file.read()[1])
+        program = datalog.load_program(paths, texts=texts, include_dirs=file.include_dirs)
+        return program.consulted, program
 
-def load_rules(path: Path, derivable: Iterable[str] = ()) -> UserRules:
-    """Only the declarations of public relations are added, so private names cannot collide.
-
-    The rules may derive the `derivable` ones, which then count as outputs.
-    """
-    texts = {_LIBRARY: library.declarations()}
-    try:
-        program = datalog.cached_program([path], texts=texts)
-    except RuleError as error:
-        raise _blaming_the_user(error, path) from None
-    derived = [name for name in derivable if program.rules[name]]
-    public = library.public_relations().keys() - set(derived)
+    program = cached(("user's rules", file, declarations), load)
     for name, relation in program.relations.items():
-        _check(relation, program.rules[name], name in public)
-    if not program.outputs and not derived:
-        raise RuleError(f"{path}: no relation has an `.output`, so there is nothing to store")
-    given = [*public, *(name for name, r in program.relations.items() if r.is_input)]
-    plan = datalog.compile_plan(program, sorted({*program.outputs, *derived}), given)
-    own = {name: text for name, text in program.sources.items() if name != _LIBRARY}
-    return UserRules(program, plan, by_absolute_path(own))
+        _check(relation, program.rules[name])
+    return UserRules(file, program)
 
 
-def _blaming_the_user(error: RuleError, path: Path) -> RuleError:
-    """Our declarations are read last, so a name that both have is found to be taken in ours."""
-    if not error.location or error.location.file != _LIBRARY:
-        return error
-    from ...datalog.syntax.includes import SourceReader
-    from ...datalog.syntax.tree import RelationDeclaration, TypeDeclaration
-
-    name = error.message.split("`")[1]
-    for item in SourceReader().read_file(path):
-        if isinstance(item, RelationDeclaration | TypeDeclaration) and item.name == name:
-            advice = "use it without declaring it, or choose another name"
-            return RuleError(f"`{name}` is one of the library's names; {advice}", item.location)
-    return error
+def _types(relation: Relation) -> list[str]:
+    return [column.type.removeprefix(library.QUALIFIER) for column in relation.columns]
 
 
-def _check(relation: datalog.Relation, rules: list[datalog.Rule], is_public: bool) -> None:
+def _check(relation: Relation, rules: list[datalog.Rule]) -> None:
     name = relation.name
-    uses = [rule.location for rule in rules]
+    uses = [rule.location for rule in rules if rule.location.file != LIBRARY_FILE]
     uses += [one.location for one in relation.directives if one.kind != "input"]
-    if is_public and uses:
-        message = f"`{name}` is the library's, and can only be read; derive a relation of your own"
+    if relation.location.file == LIBRARY_FILE and uses and not (rules and name in REQUESTS):
+        message = f"`{name}` is the library's, and can only be read; declare a relation of your own"
         raise RuleError(message, uses[0])
     if relation.is_input and (rules or relation.is_output):
         message = f"`{name}` is read from the table of that name, so it cannot also be derived"
@@ -95,52 +99,3 @@ def _check(relation: datalog.Relation, rules: list[datalog.Rule], is_public: boo
             raise unsupported("`.printsize` on a database; use `.output`", directive.location)
         if directive.options:
             raise unsupported("file options on a database's tables", directive.location)
-
-
-@contextmanager
-def evaluated(
-    rules: UserRules, connection: sqlite3.Connection, settings: Settings
-) -> Iterator[None]:
-    """Inside the `with`, each output is a table in `temp`."""
-    observer, engine, limits, profile = settings
-    evaluator = datalog.prepare(rules.plan, engine)
-    with (
-        on_demand(connection, evaluator.inputs, settings),
-        evaluator.on_database(
-            connection, limits=limits, progress=observer.deriving, profile=profile
-        ),
-    ):
-        yield
-
-
-@contextmanager
-def on_demand(
-    connection: sqlite3.Connection, names: Iterable[str], settings: Settings
-) -> Iterator[None]:
-    """Inside the `with`, those of `names` that are public but not stored are tables too."""
-    public, stored = library.public_relations(), library.stored_relations()
-    wanted = [name for name in names if name in public and name not in stored]
-    if not wanted:
-        yield
-        return
-    for name in wanted:
-        if schema.is_taken(connection, name):
-            raise ShaderfactsError(
-                f"your table `{name}` hides the relation of that name; rename it"
-            )
-    question = Wanted(tuple(wanted), given=tuple(stored))
-    inputs = [schema.table_of(stored[name]) for name in question.evaluator().inputs]
-    # A database of their own keeps them apart from the private tables of the user's rules.
-    connection.execute("ATTACH '' AS on_demand")
-    try:
-        with one_state(connection):
-            for name in wanted:
-                connection.execute(schema.table_of(public[name]).create_table("on_demand"))
-            ids = connection.execute("SELECT module FROM main.ir_module").fetchall()
-            modules = ((id_, module_rows(connection, inputs, id_)) for (id_,) in ids)
-            for rows in derive(question, modules, limits=settings.limits, profile=settings.profile):
-                for name in wanted:
-                    insert_rows(connection, schema.table_of(public[name]), rows[name])
-        yield
-    finally:
-        connection.execute("DETACH on_demand")

@@ -8,14 +8,17 @@ from pathlib import Path
 
 from ...datalog.errors import DatalogError, RuleError
 from ...datalog.tables import quote
-from .. import library
-from ..database import freshness, schema
+from ..database import freshness, owners, schema
 from ..errors import ShaderfactsError
+from .claims import obstacle, replacing_tables
+from .evaluation import Settings, evaluated
 from .files import unpacked
-from .loading import Settings, UserRules, evaluated, load_rules
+from .loading import UserRules, load_rules
 
 # Files that read each other's results run in turn, until those settle.
 _MOST_TURNS = 20
+# Rules that were given as text are known by their outputs, after this.
+_TEXT = "<rules for "
 
 
 class RuleTables:
@@ -32,6 +35,9 @@ class RuleTables:
 
     def check_names(self, rules: UserRules) -> list[str]:
         """Refuse outputs that are another's. Returns the vanished files whose tables they take."""
+        if not rules.program.outputs:
+            advice = "no relation has an `.output`, so there is nothing to store"
+            raise RuleError(f"{rules.file}: {advice}")
         return self._check_names(self._name_of(rules), rules)
 
     def refresh(self, given: list[UserRules], force: bool = False) -> None:
@@ -69,7 +75,7 @@ class RuleTables:
 
     def _needs(self, stored: dict[str, str], new: dict[str, UserRules]) -> dict[str, set[str]]:
         """For each file, the files whose results it reads."""
-        outputs = {out.lower(): name for name, rules in new.items() for out in rules.plan.wanted}
+        outputs = {out.lower(): name for name in new for out in new[name].program.outputs}
         needs = {}
         for name in (names := [*stored, *(name for name in new if name not in stored)]):
             inputs = _own_inputs(new[name]) if name in new else self._inputs(name, stored[name])
@@ -98,43 +104,39 @@ class RuleTables:
     def forget(self, path: Path) -> list[str]:
         """Drop the file's rules and tables; return the names of those."""
         name = self._name(path)
-        tables = list(schema.owned(self._connection, schema.RULES + name))
+        tables = list(owners.owned(self._connection, owners.RULES + name))
         with schema.transaction(self._connection):
             if not self._forget(name):
                 raise ShaderfactsError(f"{path}: the database has no rules from this file")
         return tables
 
     def _name(self, path: Path) -> str:
-        return os.path.relpath(path.resolve(), self._folder)
+        is_text = str(path).startswith(_TEXT)
+        return str(path) if is_text else os.path.relpath(path.resolve(), self._folder)
 
     def _name_of(self, rules: UserRules) -> str:
-        return self._name(Path(next(iter(rules.sources))))
+        if rules.file.text is None:
+            return self._name(Path(os.path.abspath(rules.file.path)))
+        return f"{_TEXT}{', '.join(sorted(rules.program.outputs))}>"
 
     def _is_new(self, name: str, rules: UserRules, stored: dict[str, str]) -> bool:
-        is_whole = schema.owned(self._connection, schema.RULES + name).keys() == {
-            *rules.plan.wanted
-        }
+        tables = owners.owned(self._connection, owners.RULES + name)
+        is_whole = tables.keys() == set(rules.program.outputs)
         return not is_whole or json.dumps(rules.sources) != stored.get(name)
 
     def _check_names(self, name: str, rules: UserRules) -> list[str]:
         vanished, seen = [], set()
-        for output in rules.plan.wanted:
-            owner = schema.owner_of(self._connection, output)
+        for output in sorted(rules.program.outputs):
+            holder = obstacle(self._connection, output, owners.RULES + name)
             other = freshness.maker_of(self._connection, output)
             if output.lower() in seen:
-                whose = "another output, but for its case, which SQLite ignores"
-            elif other == name or not schema.is_taken(self._connection, output):
-                whose = None
-            elif other and not (self._folder / other).exists():  # It was renamed, most likely.
-                whose = None
+                holder = "another output, but for its case, which SQLite ignores"
+            elif holder and other and not os.path.exists(self._folder / other):
+                holder = None  # It was text, or else it was renamed, most likely.
                 vanished.append(other)
-            elif other:
-                whose = f"a result of {other}"
-            else:
-                whose = "one of ours" if owner == schema.LIBRARY else "a table or view of yours"
-            if whose:
+            if holder:
                 at = rules.program.relations[output].location
-                raise RuleError(f"the name `{output}` is taken by {whose}; choose another", at)
+                raise RuleError(f"the name `{output}` is taken by {holder}; choose another", at)
             seen.add(output.lower())
         return list(dict.fromkeys(vanished))
 
@@ -148,15 +150,19 @@ class RuleTables:
     def _run(self, name: str, rules: UserRules, sources: str) -> None:
         connection = self._connection
         vanished = self._check_names(name, rules)
+        owner, plan = owners.RULES + name, rules.plan(rules.program.outputs)
         inputs = json.dumps(freshness.digests(connection, _own_inputs(rules)))
-        with evaluated(rules, connection, self._settings), schema.transaction(connection):
+        with (
+            evaluated(rules, plan, connection, self._settings) as results,
+            schema.transaction(connection),
+        ):
             for other in vanished:
                 self._forget(other)
-            with schema.replacing(connection, schema.RULES + name):
-                for output in rules.plan.wanted:
-                    result = rules.plan.tables[output]
-                    table = schema.table_of(result.relation)._replace(columns=result.columns)
-                    schema.add(connection, schema.RULES + name, output, table.create_table("main"))
+            with replacing_tables(connection, owner, plan.wanted):
+                for output in plan.wanted:
+                    result = results[output]
+                    create = result._replace(name=output).create_table("main")
+                    owners.add(connection, owner, output, create)
                     self.sizes[output] = connection.execute(
                         f"INSERT INTO main.{quote(output)} SELECT * FROM temp.{quote(result.name)}"
                     ).rowcount
@@ -168,19 +174,20 @@ class RuleTables:
             )
 
     def _count(self, rules: UserRules) -> None:
-        for output in rules.plan.wanted:
+        for output in rules.program.outputs:
             count = self._connection.execute(f"SELECT count(*) FROM {quote(output)}")
             (self.sizes[output],) = count.fetchone()
 
     def _forget(self, name: str) -> bool:
-        with schema.replacing(self._connection, schema.RULES + name):
+        with replacing_tables(self._connection, owners.RULES + name):
             forget = "DELETE FROM shaderfacts_rules WHERE name = ?"
             return self._connection.execute(forget, (name,)).rowcount > 0
 
 
 def _own_inputs(rules: UserRules) -> list[str]:
     """The tables and views that it reads, beside the library's relations."""
-    return [name for name in rules.plan.inputs if name not in library.public_relations()]
+    inputs = rules.plan(rules.program.outputs).inputs
+    return [name for name in inputs if not rules.is_from_library(name)]
 
 
 def _in_order(needs: dict[str, set[str]]) -> list[str]:

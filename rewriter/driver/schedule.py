@@ -44,7 +44,7 @@ def steps_of(options: Options) -> Iterator[Step]:
             pass_of,  # It needs the parser, which is slow to load.
         )
 
-        yield from (Step((pass_of(path, options.engine),), _ALWAYS) for path in options.rules)
+        yield from (Step((pass_of(file, options.engine),), _ALWAYS) for file in options.rules)
     if options.passes is None:
         yield from _DEFAULT
     names = list(options.passes or ())

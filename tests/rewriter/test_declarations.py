@@ -5,6 +5,7 @@ from rewriter.rewriting import Code, glsl, optimised, outcome
 from rewriter.valid_programs import FAULTS, is_guarded, optimised_file
 from shader_tools import assemble, assembly
 
+from shaderfacts.analyses.user_rules.files import RuleFile
 from shaderfacts.ir_export.spirv import tools
 
 LOOP = """OpBranch %head
@@ -69,7 +70,7 @@ def test_only_arithmetic_stays_precise(tmp_path, op, second, name, marks):
         f'replace_operation(i, "{op}", x, {second}, 0) :- '
         'instruction(i, _, "fmul", _, _), operand(i, 0, x).'
     )
-    code = optimised(glsl("precise float p = u.x * 2.0; r.x = p;"), "", rules=(rules,))
+    code = optimised(glsl("precise float p = u.x * 2.0; r.x = p;"), "", rules=(RuleFile(rules),))
     assert code.decorations(*code.all(name)) == marks
 
 

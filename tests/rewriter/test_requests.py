@@ -4,6 +4,7 @@ import pytest
 from rewriter.rewriting import glsl, optimised, outcome
 
 from shaderfacts import BadInput, ShaderfactsError
+from shaderfacts.analyses.user_rules.files import RuleFile
 
 BODY = "r.x = u.x / u.y; if (u.n > 0) r.y = sqrt(u.x); r.n = u.n + 3;"
 NAMES = """
@@ -16,7 +17,7 @@ the(op, id) :- instruction(id, _, op, _, _).
 def rules(tmp_path):
     def write(text):
         (tmp_path / "mine.dl").write_text(NAMES + text)
-        return (tmp_path / "mine.dl",)
+        return (RuleFile(tmp_path / "mine.dl"),)
 
     return write
 

@@ -3,9 +3,9 @@
 from bisect import bisect_right
 from collections import defaultdict
 from difflib import get_close_matches
-from pathlib import Path
 
 from ....analyses.errors import ShaderfactsError
+from ....analyses.user_rules.files import RuleFile
 from ....analyses.user_rules.loading import DEFAULT_LIMITS, load_rules
 from ....datalog.engines import prepare
 from ....ir_export.facts import FIRST_LOCAL_ID, Row
@@ -22,26 +22,27 @@ _NEEDED = ("instruction", "operand", "phi_input", "block", "dominator_tree")
 _REPLACEABLE = ("pure", "may_trap", "derivative", "subgroup", "read", "call")
 
 
-def pass_of(path: Path, engine: str | None) -> Pass:
-    plan = load_rules(path, _REQUESTS).plan
-    asked = [name for name in _REQUESTS if name in plan.wanted]
+def pass_of(file: RuleFile, engine: str | None) -> Pass:
+    rules = load_rules(file)
+    asked = [name for name in _REQUESTS if name in rules.requests]
     if not asked:
-        raise ShaderfactsError(f"{path}: no rule derives one of {', '.join(_REQUESTS)}")
-    evaluator = prepare(plan, engine)
+        raise ShaderfactsError(f"{file}: no rule derives one of {', '.join(_REQUESTS)}")
+    plan = rules.plan_without_database(asked, "optimize")
+    evaluator, name = prepare(plan, engine), file.path.name
 
     def edit(module: Editor, facts: Facts) -> int:
         evaluator.run(facts, limits=DEFAULT_LIMITS)
-        requests = {name: evaluator.rows(name) if name in asked else [] for name in _REQUESTS}
-        return _Requests(module, facts, path).carry_out(requests) if any(requests.values()) else 0
+        requests = {each: evaluator.rows(each) if each in asked else [] for each in _REQUESTS}
+        return _Requests(module, facts, name).carry_out(requests) if any(requests.values()) else 0
 
-    return Pass(path.name, (*plan.inputs, *_NEEDED), edit, "")
+    return Pass(name, (*plan.inputs, *_NEEDED), edit, "")
 
 
 class _Requests:
     """Works by fact id, and edits only once every request has passed."""
 
-    def __init__(self, module: Editor, facts: Facts, path: Path) -> None:
-        self._module, self._path = module, path
+    def __init__(self, module: Editor, facts: Facts, file: str) -> None:
+        self._module, self._file = module, file
         self._classes = {id_: class_ for id_, _, _, class_, _ in facts["instruction"]}
         self._blocks = {id_: block for id_, block, _, _, _ in facts["instruction"]}
         self._starts = [block for block, _, _ in facts["block"]]
@@ -162,4 +163,4 @@ class _Requests:
         return f"{relation}({', '.join(cells)})"
 
     def _refusal(self, cause: str) -> Refused:
-        return Refused(f"{self._path.name} derives {self._shown(*self._request)}, but {cause}")
+        return Refused(f"{self._file} derives {self._shown(*self._request)}, but {cause}")

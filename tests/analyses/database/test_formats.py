@@ -168,10 +168,9 @@ def test_a_name_that_a_release_needs_is_never_taken_from_the_user():
     db = thaw(1)
     ask(db, "DROP VIEW instructions")
     ask(db, "CREATE TABLE instructions AS SELECT 'mine'")
-    with pytest.raises(shaderfacts.ShaderfactsError, match="needs the name `instructions`"):
-        shaderfacts.open_database(db)
+    shaderfacts.open_database(db).close()
     assert ask(db, "SELECT * FROM instructions") == [("mine",)]
-    assert ask(db, "SELECT count(*) FROM modules") == [(2,)]
+    check_whole(db)
 
 
 if __name__ == "__main__":

@@ -90,7 +90,7 @@ def test_a_users_check_sees_one_module_at_a_time(lint):
 @pytest.mark.parametrize(
     ("rules", "message"),
     [
-        (".decl x(a: number)\n.output x\nx(1).", "no rule derives `finding`"),
+        (".decl x(a: number)\n.output x\nx(1).", "no rule derives `finding("),
         ('finding(at, "x", "y") :- dead_writ(at, _, _).', "own.dl:1:26: unknown relation"),
         ('.decl t(a: Id)\n.input t\nfinding(a, "x", "y") :- t(a).', "`lint` has no database"),
     ],

@@ -81,16 +81,17 @@ def test_edited_rules_replace_only_their_own_results(db):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("dead_write", "one of the library's names"),
-        ("Dead_Writes", "taken by one of ours"),
-        ("shaderfacts_code", "taken by one of ours"),
+        ("Dead_Writes", "taken by one of ours, which your view `noted` reads"),
+        ("loops", "taken by one of ours, which other.dl reads"),
+        ("shaderfacts_code", "taken by our bookkeeping"),
         ("notes", "taken by a table or view of yours"),
         ("wasted", "taken by a result of other.dl"),
     ],
 )
 def test_a_name_that_is_taken_is_refused(db, name, message):
     ask(db, "CREATE TABLE notes (note)")
-    run_rules(rules(RULE, "other.dl"), db)
+    ask(db, "CREATE VIEW noted AS SELECT count(*) FROM dead_writes")
+    run_rules(rules(f"{RULE}.decl loops(line: number)\n.input loops", "other.dl"), db)
     before = db.read_bytes()
     mine = rules(f"\n.decl {name}(n: number)\n.output {name}\n{name}(1).")
     with pytest.raises(DatalogError, match=f"^mine.dl:2:.*{message}"):
@@ -167,8 +168,9 @@ def test_an_analysis_in_pydatalogs_syntax_is_saved_as_a_table(db):
     for _ in range(2):
         assert shaderfacts.save_table(database, "dead", ["write", "line"], "dead_line(W, L)") == 3
     assert ask(db, "SELECT line FROM dead") == [(DEAD_LINE,)] * 3
-    with pytest.raises(ShaderfactsError, match="`store` is taken"):
-        shaderfacts.save_table(database, "store", ["n"], [(1,)])
+    with pytest.raises(ShaderfactsError, match="`notes` is taken"):
+        database["notes"].insert({"note": "mine"})
+        shaderfacts.save_table(database, "notes", ["n"], [(1,)])
 
 
 def test_the_manual_names_the_whole_api_and_its_examples_run(db):

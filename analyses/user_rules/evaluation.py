@@ -1,0 +1,107 @@
+"""Runs a user's rules on a database, with the library's relations derived where none is stored."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, NamedTuple
+
+from ... import datalog
+from ...datalog.engines.watch import Limits, Profile
+from ...datalog.tables import Table, insert_rows, one_state, quote, stream_rows
+from ...ir_export.facts import Facts
+from .. import library
+from ..database import library_tables, owners, schema
+from ..database.module_rows import module_rows
+from ..derive import Wanted, derive
+from ..observer import Observer
+from .loading import DEFAULT_LIMITS, UserRules
+
+if TYPE_CHECKING:
+    from ...datalog import Evaluator, Plan
+
+# A temporary table hides any other of its name, so these keep to names that no user has.
+_TEMPORARY = "shaderfacts_temporary_"
+
+
+class Settings(NamedTuple):
+    """How a user's rules are run."""
+
+    observer: Observer
+    engine: str | None = None
+    limits: Limits = DEFAULT_LIMITS
+    profile: Profile | None = None
+
+
+def module_ids(connection: sqlite3.Connection) -> list[int]:
+    return [id_ for (id_,) in library_tables.select(connection, "SELECT module FROM ir_module")]
+
+
+def library_rows(
+    connection: sqlite3.Connection, names: Iterable[str], modules: list[int], settings: Settings
+) -> Iterator[Facts]:
+    """Each module's rows of these public relations, whether they are stored or not."""
+    stored, names = library.stored_relations(), list(names)
+
+    def rows(relations: Iterable[str], module: int) -> Facts:
+        tables = [schema.table_of(stored[name]) for name in relations if name in stored]
+        return module_rows(connection, tables, module)
+
+    derived: Iterable[Facts] = ({} for _ in modules)
+    if unstored := tuple(name for name in names if name not in stored):
+        question = Wanted(unstored, given=tuple(stored))
+        facts = ((module, rows(question.evaluator().inputs, module)) for module in modules)
+        derived = derive(question, facts, limits=settings.limits, profile=settings.profile)
+    for module, more in zip(modules, derived, strict=True):
+        yield rows(names, module) | more
+
+
+def own_inputs(rules: UserRules, evaluator: Evaluator, connection: sqlite3.Connection) -> Facts:
+    """The rows of the tables and views that the rules read by `.input`."""
+    return {
+        name: list(stream_rows(connection, evaluator.tables[name]._replace(name=name)))
+        for name in evaluator.inputs
+        if not rules.is_from_library(name)
+    }
+
+
+@contextmanager
+def on_demand(
+    connection: sqlite3.Connection, names: Iterable[str], settings: Settings
+) -> Iterator[dict[str, str]]:
+    """Inside the `with`, each of these public relations is a table; gives the tables' names."""
+    public, stored = library.public_relations(), library.stored_relations()
+    used = {name: library_tables.name_of(connection, name) for name in names}
+    tables = {name: schema.table_of(public[name]) for name in used if name not in stored}
+    with ExitStack() as stack:
+        for name, table in tables.items():
+            used[name] = _TEMPORARY + name if owners.is_taken(connection, name) else name
+            tables[name] = table._replace(name=used[name])
+            connection.execute(tables[name].create_table("temp"))
+            stack.callback(connection.execute, f"DROP TABLE IF EXISTS temp.{quote(used[name])}")
+        with one_state(connection):
+            modules = module_ids(connection) if tables else []
+            for rows in library_rows(connection, tables, modules, settings):
+                for name, table in tables.items():
+                    insert_rows(connection, table, rows[name])
+        yield used
+
+
+@contextmanager
+def evaluated(
+    rules: UserRules, plan: Plan, connection: sqlite3.Connection, settings: Settings
+) -> Iterator[dict[str, Table]]:
+    """Inside the `with`, each relation that `plan` wants has a table in `temp`."""
+    observer, engine, limits, profile = settings
+    with on_demand(connection, filter(rules.is_from_library, plan.inputs), settings) as ours:
+        names = {name: ours.get(name, name) for name in plan.inputs}
+        tables = {
+            name: table._replace(name=names.get(name, f"{_TEMPORARY}{number}"))
+            for number, (name, table) in enumerate(plan.tables.items())
+        }
+        evaluator = datalog.prepare(plan._replace(tables=tables), engine)
+        with evaluator.on_database(
+            connection, limits=limits, progress=observer.deriving, profile=profile
+        ):
+            yield tables
