@@ -20,7 +20,7 @@ def maker_of(connection: sqlite3.Connection, table: str) -> str | None:
 
 def tables_read(connection: sqlite3.Connection, sql: str) -> set[str]:
     """In lower case, the tables and views that a statement reads, through views too."""
-    tables = set()
+    tables: set[str] = set()
 
     def note(action: int, table: str | None, *details: str | None) -> int:
         read, view = action == sqlite3.SQLITE_READ and table, details[-1]
