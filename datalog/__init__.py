@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from .schema import Relation as Relation
     from .schema import Row as Row
     from .syntax.tree import Rule as Rule
+    from .user_functors import functor as functor
 
 _EXPORTS = {
     "cache": ("cached_evaluator", "cached_program"),
@@ -66,6 +67,7 @@ _EXPORTS = {
     "proofs.prover": ("Prover",),
     "schema": ("Column", "Relation", "Row"),
     "syntax.tree": ("Rule",),
+    "user_functors": ("functor",),
 }
 
 

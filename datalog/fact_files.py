@@ -3,11 +3,13 @@
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TextIO
 
 from .errors import FactError, Location, unknown, unsupported
 from .functors import DECODE, wrap
+from .records import canonical, spelled
 from .schema import Directive, Primitive, Relation, Row, Value
 
 Options = Mapping[str, str]
@@ -85,9 +87,14 @@ def read_stream(file: TextIO, name: str, relation: Relation, options: Options) -
     extras_allowed = width == 0 or "columns" in options
     only_symbols = all(column.primitive == "symbol" for column in relation.columns)
     header_is_due = _is_set(options, "headers")
+    parsers = [
+        _PARSERS.get(column.primitive)
+        or partial(canonical, type_=column.type, composites=relation.composites)
+        for column in relation.columns
+    ]
     rows = []
     try:
-        for line, fields in _records(file, options):
+        for line, fields in _lines(file, options, relation.has_records):
             fits = len(fields) == width or (len(fields) > width and extras_allowed)
             # As in Soufflé, a blank line is a row where it can be one: that of an empty symbol.
             if not (fits and only_symbols) and not "".join(fields).strip():
@@ -99,17 +106,16 @@ def read_stream(file: TextIO, name: str, relation: Relation, options: Options) -
                 message = f"`{relation.name}` needs {width} values, and this line has {len(fields)}"
                 raise FactError(message, Location(name, line, 1))
             row = []
-            for position, column in zip(positions, relation.columns, strict=True):
+            for position, column, parse in zip(positions, relation.columns, parsers, strict=True):
                 try:
-                    row.append(_PARSERS[column.primitive](fields[position]))
+                    row.append(parse(fields[position]))
                 except ValueError:
                     at = Location(
                         name, line, sum(len(field) + 1 for field in fields[:position]) + 1
                     )
+                    type_ = column.type if column.primitive == "record" else column.primitive
                     message = f"column `{column.name}` of `{relation.name}` is of type "
-                    raise FactError(
-                        f"{message}{column.primitive}: {fields[position]!r}", at
-                    ) from None
+                    raise FactError(f"{message}{type_}: {fields[position]!r}", at) from None
             rows.append(tuple(row))
     except UnicodeDecodeError:
         raise FactError(f"{name} is not UTF-8 text") from None
@@ -118,13 +124,23 @@ def read_stream(file: TextIO, name: str, relation: Relation, options: Options) -
     return rows
 
 
-def _records(file: TextIO, options: Options) -> Iterator[tuple[int, list[str]]]:
+def _lines(file: TextIO, options: Options, has_records: bool) -> Iterator[tuple[int, list[str]]]:
     delimiter = _delimiter(options)
     if _is_set(options, "rfc4180"):
         reader = csv.reader(file, delimiter=delimiter, strict=True)
         return ((reader.line_num, fields or [""]) for fields in reader)
     lines = (line.removesuffix("\n").removesuffix("\r") for line in file)
-    return enumerate((line.split(delimiter) for line in lines), 1)
+    split = _split_outside_brackets if has_records and "," in delimiter else str.split
+    return enumerate((split(line, delimiter) for line in lines), 1)
+
+
+def _split_outside_brackets(line: str, delimiter: str) -> list[str]:
+    fields: list[str] = []
+    depth = 0
+    for piece in line.split(delimiter):
+        fields.append(fields.pop() + delimiter + piece if depth else piece)
+        depth += sum(map(piece.count, "[(")) - sum(map(piece.count, "])"))
+    return fields
 
 
 def write_facts(
@@ -138,6 +154,10 @@ def write_facts(
         raise FactError(f"cannot write {path}: {error.strerror}") from None
 
 
+def _quoted(symbol: str) -> str:
+    return '"' + symbol.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
 def write_stream(file: TextIO, relation: Relation, rows: Iterable[Row], options: Options) -> None:
     delimiter = _delimiter(options)
 
@@ -149,11 +169,17 @@ def write_stream(file: TextIO, relation: Relation, rows: Iterable[Row], options:
             raise FactError(f"{message}, so it can be written only with `rfc4180=true`")
         return text
 
+    def record(text: str) -> str:
+        if _is_set(options, "rfc4180"):
+            return symbol(spelled(text, _quoted, formats["float"]))
+        return spelled(text, symbol, formats["float"])
+
     formats: dict[Primitive, Callable[..., str]] = {
         "number": lambda value: str(wrap(value)),
         "unsigned": lambda value: str(value % 2**64),
         "float": lambda value: f"{DECODE['float'](value):.17g}",
         "symbol": symbol,
+        "record": record,
     }
     writers = [formats[column.primitive] for column in relation.columns]
     if _is_set(options, "headers"):

@@ -2,18 +2,21 @@
 
 SQLite has no unsigned numbers, NaN or negative zero. So an unsigned is stored as the signed number
 with the same bits, and those two floats as text. A functor returns None where it has no value,
-and never raises.
+and only a user's may raise.
 """
 
 import math
 import operator
 import re
 import struct
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
+from . import records
 from .patterns import matches
-from .schema import Primitive, Relation, Row, Value
+from .schema import RECORD, Primitive, Relation, Row, Value
+from .user_functors import UserFunctor
 
 NAN = "NaN"
 NEGATIVE_ZERO = "-Zero"
@@ -57,14 +60,6 @@ def convert_rows(
         return list(rows)
     functions = [conversions.get(column.primitive, _same) for column in relation.columns]
     return [tuple([f(value) for f, value in zip(functions, row, strict=True)]) for row in rows]
-
-
-class Ordinals(dict[str, int]):
-    """Numbers symbols from 1, in the order in which `ord` meets them."""
-
-    def __missing__(self, symbol: str) -> int:
-        self[symbol] = number = len(self) + 1
-        return number
 
 
 def _divide(a: int, b: int) -> int | None:
@@ -171,31 +166,95 @@ _BY_OPERAND: dict[tuple[str, Primitive], Function] = {
 }
 
 
-def implementation(name: str, operand: Primitive, result: Primitive | None = None) -> Function:
-    """The functor `name` for a first operand of type `operand`; with no `result`, a comparison.
+class Signature(NamedTuple):
+    """A functor at some types; with no `result`, a comparison.
 
-    `ord` of a symbol has state, and is an engine's `Ordinals` instead.
+    The plan adds `is C` and `field C N`, which take apart what the constructor C has made, and
+    `choose R D...`, which has a value for a row of R only if none has taken its choice domains.
     """
-    function = _BY_OPERAND.get((name, operand), _GENERIC[name])
-    if name in ("as", "ord") and (operand == "float") != (result == "float"):
-        function = _float_to_bits if operand == "float" else _bits_to_float
-    decode = DECODE.get(operand)
-    encode = {"number": wrap, "unsigned": wrap, "float": _stored_float}.get(result or "", _same)
 
-    def apply(*arguments: Value) -> Any:
-        value = function(*(map(decode, arguments) if decode else arguments))
-        return None if value is None else encode(value)
+    name: str
+    operands: tuple[Primitive, ...]
+    result: Primitive | None = None
 
-    return apply
+    @property
+    def has_state(self) -> bool:
+        return self.name.startswith(("autoinc", "choose"))
 
 
-def is_partial(name: str, operand: Primitive) -> bool:
-    """Whether some operands give the functor no value."""
+class Functors:
+    """The functors of one evaluator, with what they remember during a run."""
+
+    def __init__(self, users: Mapping[str, UserFunctor]) -> None:
+        self._users = users
+        self._ordinals: dict[Value, int] = {}
+        self._taken: set[tuple[object, ...]] = set()
+        #: How many numbers `autoinc` has given.
+        self.issued = 0
+
+    def clear(self) -> None:
+        self._ordinals.clear()
+        self._taken.clear()
+        self.issued = 0
+
+    def implementation(self, signature: Signature) -> Function:
+        function = self._on_plain_values(signature)
+        decoders = [DECODE.get(operand, _same) for operand in signature.operands]
+        needs_decoding = not DECODE.keys().isdisjoint(signature.operands)
+        encode = {"number": wrap, "unsigned": wrap, "float": _stored_float}.get(
+            signature.result or ""
+        )
+
+        def apply(*arguments: Value) -> Any:
+            value = function(
+                *(map(operator.call, decoders, arguments) if needs_decoding else arguments)
+            )
+            return encode(value) if encode and value is not None else value
+
+        return apply
+
+    def _on_plain_values(self, signature: Signature) -> Function:
+        name, operands, result = signature
+        match name.split():
+            case ["ord"] if operands[0] in ("symbol", "record"):
+                return lambda text: self._ordinals.setdefault(text, len(self._ordinals) + 1)
+            case ["as" | "ord"] if (operands[0] == "float") != (result == "float"):
+                return _float_to_bits if operands[0] == "float" else _bits_to_float
+            case ["autoinc"]:
+                return self._autoinc
+            case ["choose", relation, *domains]:
+                return partial(self._choose, relation, [[*map(int, d.split(","))] for d in domains])
+            case ["is", constructor]:
+                return partial(records.is_made_by, constructor)
+            case ["field", constructor, position] if result:
+                return partial(records.field, constructor, int(position), result)
+        if name[0] in (RECORD, "$"):
+            return lambda *fields: records.pack(name, operands, fields)
+        if name in self._users:
+            return self._users[name].function()
+        return _BY_OPERAND.get((name, operands[0]), _GENERIC[name])
+
+    def _autoinc(self, *_match: Value) -> int:
+        self.issued += 1
+        return self.issued - 1
+
+    def _choose(self, relation: str, domains: list[list[int]], *row: Value) -> int | None:
+        keys = [(relation, n, *[row[i] for i in domain]) for n, domain in enumerate(domains)]
+        if not self._taken.isdisjoint(keys):
+            return None
+        self._taken.update(keys)
+        return 0
+
+
+def is_partial(name: str, operands: Sequence[Primitive]) -> bool:
+    """Whether the functor may have no value, or may not be evaluated twice."""
     if name in ("/", "%", "^"):
-        return operand != "float"
+        return operands[0] != "float"
     if name in ("to_number", "to_unsigned"):
-        return operand in ("float", "symbol")
-    return name == "to_float" and operand == "symbol"
+        return operands[0] in ("float", "symbol")
+    if name == "to_float":
+        return operands[0] == "symbol"
+    return name.startswith(("@", "autoinc", "choose"))
 
 
 def value_range(primitive: Primitive, *bounds: Value) -> Iterator[Value]:

@@ -5,15 +5,38 @@ from typing import Any, Literal, NamedTuple
 
 from .errors import Location
 
-Primitive = Literal["number", "unsigned", "float", "symbol"]
+#: `record` stands for all record and algebraic types.
+Primitive = Literal["number", "unsigned", "float", "symbol", "record"]
 Value = int | float | str
 Row = tuple[Any, ...]
+
+#: Endings of the relations that stand in for one with subsumption; see `plan/subsumption.py`.
+ALL, GONE, NEW = "#all", "#gone", "#new"
 
 
 class Column(NamedTuple):
     name: str
     type: str
     primitive: Primitive
+
+
+#: The constructor of every record. That of an algebraic type's branch is `$` and its name.
+RECORD = "["
+
+
+class Branch(NamedTuple):
+    """One way to make a value of an algebraic type, or the only way for a record type."""
+
+    constructor: str
+    fields: tuple[Column, ...]
+
+    @property
+    def primitives(self) -> tuple[Primitive, ...]:
+        return tuple(field.primitive for field in self.fields)
+
+
+#: The record and algebraic types, under each of their names.
+Composites = Mapping[str, tuple[Branch, ...]]
 
 
 class Directive(NamedTuple):
@@ -32,6 +55,13 @@ class Relation(NamedTuple):
     location: Location
     qualifiers: frozenset[str] = frozenset()
     directives: tuple[Directive, ...] = ()
+    #: Sets of columns on which no two rows agree.
+    choice_domains: tuple[tuple[int, ...], ...] = ()
+    composites: Composites = {}  # noqa: RUF012
+
+    @property
+    def has_records(self) -> bool:
+        return any(column.primitive == "record" for column in self.columns)
 
     @property
     def is_input(self) -> bool:

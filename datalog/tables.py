@@ -8,11 +8,18 @@ from typing import NamedTuple
 
 from .errors import FactError
 from .functors import DECODE, ENCODE, convert_rows
+from .records import canonical
 from .schema import Relation, Row, Value
 
 #: One INSERT of many rows takes half the time of as many INSERTs of one.
 ROWS_AT_ONCE = 64
-_SQL_TYPES = {"number": "INTEGER", "unsigned": "INTEGER", "float": "REAL", "symbol": "TEXT"}
+_SQL_TYPES = {
+    "number": "INTEGER",
+    "unsigned": "INTEGER",
+    "float": "REAL",
+    "symbol": "TEXT",
+    "record": "TEXT",
+}
 
 
 def quote(name: str) -> str:
@@ -85,6 +92,24 @@ def misfit(relation: Relation, cause: object) -> FactError:
     return FactError(message, relation.location)
 
 
+def canonical_rows(relation: Relation, rows: Iterable[Row]) -> Iterable[Row]:
+    """With one text for each value of a record or algebraic type, however it was spelled."""
+    if not relation.has_records:
+        return rows
+    try:
+        return [
+            tuple(
+                canonical(value, column.type, relation.composites)
+                if column.primitive == "record"
+                else value
+                for value, column in zip(row, relation.columns, strict=True)
+            )
+            for row in rows
+        ]
+    except (TypeError, ValueError) as error:
+        raise misfit(relation, error) from None
+
+
 def flattened(rows: Iterable[Row], at_once: int) -> Iterator[Sequence[Value]]:
     """The values of so many rows at a time, end to end."""
     rest = iter(rows)
@@ -154,7 +179,7 @@ def stream_rows(connection: sqlite3.Connection, table: Table) -> Iterable[Row]:
     values = []
     for name, column in zip(names, relation.columns, strict=True):
         cast = f"CAST({name} AS {_SQL_TYPES[column.primitive]})"
-        is_text = column.primitive == "symbol"
+        is_text = column.primitive in ("symbol", "record")
         values.append(cast if is_text else f"iif({cast} = {name}, {cast}, {name})")
     present = " AND ".join(f"{name} IS NOT NULL" for name in names)
     cursor = connection.execute(f"SELECT {', '.join(values)} FROM {source} WHERE {present}")

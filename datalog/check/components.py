@@ -6,20 +6,23 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..errors import RuleError, unknown
-from ..schema import Directive
+from ..schema import RECORD, Directive
 from ..syntax.tree import (
     Atom,
+    Attribute,
     Call,
     Clause,
     Component,
     ComponentType,
     Definition,
+    FunctorDeclaration,
     Instance,
     Item,
     N,
     Override,
     RelationDeclaration,
     TypeDeclaration,
+    is_constructor,
     map_children,
 )
 
@@ -124,6 +127,8 @@ def _check_override(override: Override, inherited: list[Definition]) -> None:
 def _qualify(content: list[Definition], instance: str) -> list[Definition]:
     relations = {d.name: f"{instance}.{d.name}" for d in content if type(d) is RelationDeclaration}
     types = {d.name: f"{instance}.{d.name}" for d in content if type(d) is TypeDeclaration}
+    for declaration in (d for d in content if type(d) is TypeDeclaration):
+        types |= {c: f"${instance}.{c[1:]}" for c, _ in declaration.branches if c != RECORD}
     return [_rename(definition, relations, types) for definition in content]
 
 
@@ -134,6 +139,8 @@ def _rename(item: Definition, relations: Names, types: Names) -> Definition:
             copy.relation = relations.get(copy.relation, copy.relation)
         elif isinstance(copy, Call):
             copy.target_type = types.get(copy.target_type, copy.target_type)
+            if is_constructor(copy):
+                copy.functor = types.get(copy.functor, copy.functor)
         return copy
 
     if isinstance(item, Clause):
@@ -141,8 +148,16 @@ def _rename(item: Definition, relations: Names, types: Names) -> Definition:
         return replace(item, heads=heads, body=body)
     if isinstance(item, Directive):
         return item._replace(relation=relations.get(item.relation, item.relation))
+    if isinstance(item, FunctorDeclaration):
+        return item
+
+    def typed(attributes: Iterable[Attribute]) -> tuple[Attribute, ...]:
+        return tuple(replace(one, type=types.get(one.type, one.type)) for one in attributes)
+
     if isinstance(item, TypeDeclaration):
-        members = tuple(types.get(member, member) for member in item.members)
-        return replace(item, name=types.get(item.name, item.name), members=members)
-    attributes = tuple(replace(a, type=types.get(a.type, a.type)) for a in item.attributes)
-    return replace(item, name=relations.get(item.name, item.name), attributes=attributes)
+        name, members = types.get(item.name, item.name), (types.get(m, m) for m in item.members)
+        branches = tuple((types.get(c, c), typed(fields)) for c, fields in item.branches)
+        return replace(item, name=name, members=tuple(members), branches=branches)
+    return replace(
+        item, name=relations.get(item.name, item.name), attributes=typed(item.attributes)
+    )

@@ -1,22 +1,31 @@
 """Checks `.type`, `.decl`, `.input` and `.output`, and resolves the names in them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from graphlib import CycleError, TopologicalSorter
-from typing import get_args
+from itertools import chain
 
-from ..errors import Location, RuleError, unknown
-from ..schema import Column, Directive, Primitive, Relation
-from ..syntax.tree import Definition, RelationDeclaration, TypeDeclaration
+from ..errors import Location, RuleError, unknown, unsupported
+from ..schema import RECORD, Branch, Column, Composites, Directive, Primitive, Relation
+from ..syntax.tree import (
+    Attribute,
+    Definition,
+    FunctorDeclaration,
+    RelationDeclaration,
+    TypeDeclaration,
+)
+from ..user_functors import UserFunctor
 
 MAX_COLUMNS = 200
+PRIMITIVES: tuple[Primitive, ...] = ("number", "unsigned", "float", "symbol")
 
-# A type is a set of branches of the tree of subtypes; a branch is its path from the primitive.
+# A type is a set of branches of the tree of subtypes; each is its path from the base,
+# which is a primitive, a record type or an algebraic type.
 Extent = frozenset[tuple[str, ...]]
 
 
 class Types:
     def __init__(self, declarations: Iterable[TypeDeclaration]) -> None:
-        self._extents: dict[str, Extent] = {p: frozenset({(p,)}) for p in get_args(Primitive)}
+        self._extents: dict[str, Extent] = {p: frozenset({(p,)}) for p in PRIMITIVES}
         declared: dict[str, TypeDeclaration] = {}
         for declaration in declarations:
             if declaration.name in declared or declaration.name in self._extents:
@@ -33,9 +42,44 @@ class Types:
         for name in order:
             if name in declared:
                 self._extents[name] = self._resolve(declared[name], declared)
+        #: The type of each constructor of an algebraic type.
+        self.constructors: dict[str, str] = {}
+        bases = {name: self._branches(one) for name, one in declared.items() if one.branches}
+        self.composites: Composites = {
+            name: bases[base]
+            for name, one in declared.items()
+            if (base := self.base(name, one.location)) in bases
+        }
+        self.composite_bases = tuple(bases)
+
+    def _branches(self, declaration: TypeDeclaration) -> tuple[Branch, ...]:
+        name, at = declaration.name, declaration.location
+        for constructor, _ in declaration.branches:
+            if constructor in self.constructors:
+                raise RuleError(f"the branch `{constructor[1:]}` exists already", at)
+            if constructor != RECORD:
+                self.constructors[constructor] = name
+        return tuple(
+            Branch(c, self.columns(name, fields, at)) for c, fields in declaration.branches
+        )
+
+    def columns(
+        self, owner: str, attributes: Sequence[Attribute], at: Location
+    ) -> tuple[Column, ...]:
+        columns: dict[str, Column] = {}
+        for attribute in attributes:
+            if attribute.name in columns:
+                raise RuleError(f"`{owner}` has two columns named `{attribute.name}`", at)
+            primitive = primitive_of(self.base(attribute.type, attribute.location))
+            columns[attribute.name] = Column(attribute.name, attribute.type, primitive)
+        if len(columns) > MAX_COLUMNS:
+            raise RuleError(f"`{owner}` has more than {MAX_COLUMNS} columns", at)
+        return tuple(columns.values())
 
     def _resolve(self, declaration: TypeDeclaration, declared: Iterable[str]) -> Extent:
         name, at = declaration.name, declaration.location
+        if declaration.branches:
+            return frozenset({(name,)})
         for member in declaration.members:
             if member not in self._extents:
                 raise unknown("type", member, [*self._extents, *declared], at)
@@ -53,8 +97,12 @@ class Types:
             raise unknown("type", name, self._extents, at)
         return self._extents[name]
 
-    def primitive(self, name: str, at: Location) -> Primitive:
-        return next(iter(self.extent(name, at)))[0]  # type: ignore[return-value]
+    def base(self, name: str, at: Location) -> str:
+        return next(iter(self.extent(name, at)))[0]
+
+
+def primitive_of(base: str) -> Primitive:
+    return next((primitive for primitive in PRIMITIVES if primitive == base), "record")
 
 
 def intersection(first: Extent, second: Extent) -> Extent:
@@ -83,15 +131,35 @@ def declare_relations(definitions: Sequence[Definition], types: Types) -> dict[s
 
 def _relation(declaration: RelationDeclaration, types: Types) -> Relation:
     name, at = declaration.name, declaration.location
-    columns: dict[str, Column] = {}
-    for attribute in declaration.attributes:
-        if attribute.name in columns:
-            raise RuleError(f"`{name}` has two columns named `{attribute.name}`", at)
-        primitive = types.primitive(attribute.type, attribute.location)
-        columns[attribute.name] = Column(attribute.name, attribute.type, primitive)
-    if len(columns) > MAX_COLUMNS:
-        raise RuleError(f"`{name}` has more than {MAX_COLUMNS} columns", at)
-    primitives = [column.primitive for column in columns.values()]
+    columns = types.columns(name, declaration.attributes, at)
+    primitives = [column.primitive for column in columns]
     if "eqrel" in declaration.qualifiers and (len(primitives), len(set(primitives))) != (2, 1):
         raise RuleError(f"`{name}` is an `eqrel`, so it needs two columns of one type", at)
-    return Relation(name, tuple(columns.values()), declaration.doc, at, declaration.qualifiers)
+    positions = {column.name: position for position, column in enumerate(columns)}
+    for column in chain.from_iterable(declaration.choice_domains):
+        if column not in positions:
+            raise unknown(f"column of `{name}`", column, positions, at)
+    domains = tuple(tuple(map(positions.__getitem__, one)) for one in declaration.choice_domains)
+    qualifiers = declaration.qualifiers
+    return Relation(name, columns, declaration.doc, at, qualifiers, (), domains, types.composites)
+
+
+def declare_functors(
+    definitions: Sequence[Definition],
+    types: Types,
+    python_beside: Callable[[str], tuple[str, str | None]],
+) -> dict[str, UserFunctor]:
+    functors: dict[str, UserFunctor] = {}
+    for item in (item for item in definitions if isinstance(item, FunctorDeclaration)):
+        name, at = item.name, item.location
+        if f"@{name}" in functors and functors[f"@{name}"].location != at:
+            raise RuleError(f"the functor `{name}` is declared already", at)
+        *parameters, result = (
+            primitive_of(types.base(t, at)) for t in (*item.parameters, item.result)
+        )
+        if "record" in (*parameters, result):
+            raise unsupported("a functor that takes or gives a record; pass its fields", at)
+        functors[f"@{name}"] = UserFunctor(
+            name, (*parameters,), result, at, *python_beside(at.file)
+        )
+    return functors

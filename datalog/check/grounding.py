@@ -15,6 +15,7 @@ from ..syntax.tree import (
     Term,
     Variable,
     free_variables,
+    pattern_variables,
     variables,
     walk,
     written_name,
@@ -31,13 +32,21 @@ def definition(literal: Literal, bound: Set[str]) -> tuple[Variable, Term] | Non
     return None
 
 
+def matched(literal: Literal, bound: Set[str]) -> list[Variable]:
+    """The variables to which `literal` gives values, once those in `bound` have theirs."""
+    patterns: Sequence[Term] = ()
+    if isinstance(literal, Atom):
+        patterns = literal.arguments
+    elif isinstance(literal, Comparison) and literal.operator == "=":
+        sides = (literal.left, literal.right), (literal.right, literal.left)
+        patterns = [side for side, value in sides if free_variables(value) <= bound]
+    return [variable for term in patterns for variable in pattern_variables(term)]
+
+
 def grounded(body: Sequence[Literal], given: Iterable[str]) -> set[str]:
     bound = set(given)
-    for literal in body:
-        if isinstance(literal, Atom):
-            bound.update(term.name for term in literal.arguments if isinstance(term, Variable))
-    while defined := [found[0].name for literal in body if (found := definition(literal, bound))]:
-        bound.update(defined)
+    while new := {one.name for literal in body for one in matched(literal, bound)} - bound:
+        bound |= new
     return bound
 
 

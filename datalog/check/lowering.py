@@ -1,11 +1,13 @@
 """Brings checked rules into the form that engines run: flat, and with `inline` relations expanded.
 
 In a flat rule the arguments of atoms and the targets of aggregates are variables or constants.
-An aggregate, a `range` or a functor that may have no value is the whole right side of an equation.
+So are those of a constructor. That, an aggregate, a `range` or a functor that may have no value is
+the whole right side of an equation, whose left side is a variable.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import TypeGuard
 
 from ..errors import RuleError
 from ..functors import is_partial
@@ -19,11 +21,13 @@ from ..syntax.tree import (
     FreshNames,
     Literal,
     Negation,
+    Node,
     Rule,
     Term,
     Variable,
     check_nesting,
     free_variables,
+    is_constructor,
     substitute,
     variables,
     walk,
@@ -43,20 +47,28 @@ def may_fail(term: Term) -> bool:
         return term.function in ("min", "max", "mean")
     if not isinstance(term, Call):
         return False
-    divisor = term.arguments[-1]
-    if term.functor in ("/", "%") and isinstance(divisor, Constant) and divisor.value != 0:
-        return False
-    return is_partial(term.functor, term.arguments[0].primitive)
+    match term:
+        case Call("/" | "%", (_, Constant(divisor))) if divisor != 0:
+            return False
+    return is_partial(term.functor, term.operands)
 
 
 def is_range(term: Term) -> bool:
     return isinstance(term, Call) and term.functor == "range"
 
 
+def is_autoinc(node: Node) -> TypeGuard[Call]:
+    return isinstance(node, Call) and node.functor == "autoinc"
+
+
 def flatten(rule: Rule, fresh: FreshNames) -> Rule:
     flattener = _Flattener(fresh)
     flattener.add(rule.body)
     head = flattener.atom(rule.head)
+    # It gives a number to each match, so it waits for all that the atoms bind.
+    scanned = {v.name: v for v in variables(a for a in flattener.literals if isinstance(a, Atom))}
+    for call in filter(is_autoinc, walk(flattener.literals)):
+        call.arguments = tuple(scanned.values())
     return replace(rule, head=head, body=tuple(flattener.literals))
 
 
@@ -75,11 +87,23 @@ class _Flattener:
             else:
                 assert isinstance(literal, Negation)
                 assert isinstance(literal.body[0], Atom)
-                atom = self.atom(literal.body[0])
-                wildcards = free_variables(*literal.body) - literal.outer
-                outer = frozenset(free_variables(atom) - wildcards)
-                flat = Negation((atom,), literal.location, outer)
+                flat = self._negation(literal.body[0], literal)
             self.literals.append(flat)
+
+    def _negation(self, written: Atom, negation: Negation) -> Negation:
+        """Arguments are worked out before it, but a pattern with a wildcard is matched within."""
+        inner = _Flattener(self._fresh)
+        atom = inner.atom(written)
+        own = free_variables(written) - negation.outer
+        body: list[Literal] = [atom]
+        for equation in inner.literals:
+            assert isinstance(equation, Comparison)
+            if own.isdisjoint(free_variables(equation.right)):
+                self.literals.append(equation)
+            else:
+                body.append(equation)
+                own |= free_variables(equation.left)
+        return Negation(tuple(body), negation.location, frozenset(free_variables(*body) - own))
 
     def atom(self, atom: Atom) -> Atom:
         return replace(atom, arguments=tuple(map(self._simple, atom.arguments)))
@@ -96,7 +120,8 @@ class _Flattener:
         """`term` as it may stand on the right of an equation."""
         term = _uncast(term)
         if isinstance(term, Call):
-            return replace(term, arguments=tuple(map(self._operand, term.arguments)))
+            flatten = self._simple if is_constructor(term) else self._operand
+            return replace(term, arguments=tuple(map(flatten, term.arguments)))
         if isinstance(term, Aggregate):
             inner = _Flattener(self._fresh)
             inner.add(term.body)
@@ -108,7 +133,9 @@ class _Flattener:
 
     def _operand(self, term: Term) -> Term:
         term = self._value(term)
-        stands_alone = isinstance(term, Aggregate) or is_range(term) or may_fail(term)
+        stands_alone = (
+            isinstance(term, Aggregate) or is_range(term) or may_fail(term) or is_constructor(term)
+        )
         return self._named(term) if stands_alone or _height(term) >= _MAX_HEIGHT else term
 
     def _simple(self, term: Term) -> Term:
@@ -133,7 +160,7 @@ def _uncast(term: Term) -> Term:
 
 
 def _height(term: Term) -> int:
-    return 1 + max(map(_height, term.arguments)) if isinstance(term, Call) else 0
+    return 1 + max(map(_height, term.arguments), default=0) if isinstance(term, Call) else 0
 
 
 class Inliner:
@@ -157,8 +184,8 @@ class Inliner:
         if isinstance(literal, Atom) and literal.relation in self._definitions:
             return [self._instance(rule, literal) for rule in self._definitions[literal.relation]]
         if isinstance(literal, Negation):
-            (atom,) = literal.body
-            return [tuple(replace(literal, body=body) for body in self._alternatives(atom))]
+            atom, *rest = literal.body
+            return [tuple(replace(literal, body=(*b, *rest)) for b in self._alternatives(atom))]
         if isinstance(literal, Comparison) and isinstance(literal.right, Aggregate):
             return [(replace(literal, right=self._aggregate(literal.right)),)]
         return [(literal,)]

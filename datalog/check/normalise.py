@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain, product
 from math import prod
 
-from ..errors import Location, RuleError, unsupported
+from ..errors import Location, RuleError
 from ..schema import Relation
 from ..syntax.tree import (
     WILDCARD,
@@ -23,9 +23,12 @@ from ..syntax.tree import (
     Node,
     Rule,
     Variable,
+    atoms,
     children,
     free_variables,
+    is_constructor,
     map_children,
+    pattern_variables,
     substitute,
     variables,
     walk,
@@ -41,11 +44,13 @@ _OPPOSITES |= {opposite: operator for operator, opposite in _OPPOSITES.items()}
 
 
 def normalise(clause: Clause, fresh: FreshNames) -> Iterator[Rule]:
-    for head, body in product(clause.heads, _alternatives(clause.body, clause.location)):
+    for head, body in product(clause.heads, alternatives(clause.body, clause.location)):
         scoper = _Scoper(fresh)
         head, body = scoper.name_wildcards(head), tuple(map(scoper.name_wildcards, body))
+        if clause.is_subsumption:
+            head = substitute(atoms(body)[0], {})
         body = scoper.scope(body, [head], frozenset(), 0)
-        yield Rule(head, body, clause.location, clause.text, clause.comment)
+        yield Rule(head, body, clause.location, clause.text, clause.comment, clause.orders)
 
 
 def equivalence_clauses(relation: Relation) -> Iterator[Clause]:
@@ -57,12 +62,12 @@ def equivalence_clauses(relation: Relation) -> Iterator[Clause]:
         ("transitive", "xz", "xy", "yz"),
     ):
         pairs = [head, *body]
-        atoms = [
+        rows = [
             Atom(relation.name, (Variable(a, at), Variable(b, at)), at) for a, b in map(list, pairs)
         ]
         texts = [f"{relation.name}({', '.join(pair)})" for pair in pairs]
         text = f"{texts[0]} :- {', '.join(texts[1:])}."
-        yield Clause((atoms[0],), tuple(atoms[1:]), at, text, f"An `eqrel` is {comment}.")
+        yield Clause((rows[0],), tuple(rows[1:]), at, text, f"An `eqrel` is {comment}.")
 
 
 def combinations(choices: list[list[Body]], at: Location) -> list[Body]:
@@ -73,7 +78,7 @@ def combinations(choices: list[list[Body]], at: Location) -> list[Body]:
     return [tuple(chain.from_iterable(parts)) for parts in product(*choices)]
 
 
-def _alternatives(body: Body, at: Location, negated: bool = False) -> list[Body]:
+def alternatives(body: Body, at: Location, negated: bool = False) -> list[Body]:
     """The disjunctive normal form of `body`, or of its negation."""
     choices = [_literal_alternatives(literal, negated) for literal in body]
     return list(chain.from_iterable(choices)) if negated else combinations(choices, at)
@@ -82,15 +87,38 @@ def _alternatives(body: Body, at: Location, negated: bool = False) -> list[Body]
 def _literal_alternatives(literal: Literal, negated: bool) -> list[Body]:
     at = literal.location
     if isinstance(literal, Negation):
-        return _alternatives(literal.body, at, not negated)
+        return alternatives(literal.body, at, not negated)
     if isinstance(literal, Disjunction):
-        choices = [_alternatives(body, at, negated) for body in literal.alternatives]
+        choices = [alternatives(body, at, negated) for body in literal.alternatives]
         return combinations(choices, at) if negated else list(chain.from_iterable(choices))
+    if fields := _field_by_field(literal):
+        return _literal_alternatives(fields, negated)
     if not negated:
         return [(literal,)]
     if isinstance(literal, Atom):
         return [(Negation((literal,), at),)]
     return [(replace(literal, operator=_OPPOSITES[literal.operator]),)]
+
+
+def _field_by_field(literal: Literal) -> Literal | None:
+    """A comparison of two constructed values needs neither of them, nor their type."""
+    match literal:
+        case Comparison("=" | "!=", Call() as left, Call() as right, at) if is_constructor(
+            left
+        ) and (left.functor, len(left.arguments)) == (right.functor, len(right.arguments)):
+            pairs = zip(left.arguments, right.arguments, strict=True)
+            equal = Disjunction(
+                (
+                    tuple(
+                        Comparison("=", a, b, at)
+                        for a, b in pairs
+                        if not _is_wildcard(a) and not _is_wildcard(b)
+                    ),
+                ),
+                at,
+            )
+            return equal if literal.operator == "=" else Negation((equal,), at)
+    return None
 
 
 class _Scoper:
@@ -128,18 +156,15 @@ class _Scoper:
             if isinstance(literal, Negation):
                 (atom,) = literal.body
                 assert isinstance(atom, Atom)
-                literal.outer = frozenset(
-                    free_variables(*(term for term in atom.arguments if not _is_wildcard(term)))
-                )
+                wildcards = (v for term in atom.arguments for v in pattern_variables(term))
+                own = {variable.name for variable in wildcards if _is_wildcard(variable)}
+                literal.outer = frozenset(free_variables(atom) - own)
         return body
 
     def _localise(
         self, aggregate: Aggregate, visible: frozenset[str], defined: frozenset[str]
     ) -> None:
-        bodies = _alternatives(aggregate.body, aggregate.location)
-        if len(bodies) != 1:
-            raise unsupported("a disjunction or `false` inside an aggregate", aggregate.location)
-        aggregate.body = bodies[0]
+        (aggregate.body,) = alternatives(aggregate.body, aggregate.location)
         target = [aggregate.target] if aggregate.target else []
         direct = {v.name for v in variables([*target, *aggregate.body], (Aggregate,))}
         own = direct - visible

@@ -1,26 +1,36 @@
 """A checked program, and the stages that lead to it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import RuleError, unknown
 from ..schema import Relation
 from ..syntax.tree import Clause, FreshNames, Rule, TypeDeclaration, free_variables
+from ..user_functors import UserFunctor
 from .components import instantiate
-from .declarations import Types, declare_relations
+from .declarations import Types, declare_functors, declare_relations
 from .grounding import check_grounding
 from .lowering import Inliner, flatten
 from .normalise import equivalence_clauses, normalise
 from .strata import check_stratification, dependencies, strata
-from .typecheck import check_types
+from .typecheck import Declared, check_types
+from .unions import without_unions
 
 
 @dataclass
 class Program:
     relations: dict[str, Relation]
+    types: Types
+    #: By their names with `@`.
+    functors: dict[str, UserFunctor]
+    #: As they were written.
+    clauses: list[Clause]
     #: By relation: its rules as written, but with one head and no disjunction.
     rules: dict[str, list[Rule]]
+    #: Likewise, for each relation that has any.
+    subsumptions: dict[str, list[Rule]]
     #: For each of those, the flat rules that engines run in its place.
     lowered: dict[Rule, list[Rule]]
     #: The relations that are expanded where they are used.
@@ -47,6 +57,7 @@ class Selection:
     strata: list[list[str]]
     #: The flat rules of each relation in `strata`; none for one that is given.
     rules: dict[str, list[Rule]]
+    subsumptions: dict[str, list[Rule]]
     #: The relations whose rows come from outside.
     inputs: list[str]
 
@@ -67,26 +78,49 @@ def load_program(
     types = Types(item for item in definitions if isinstance(item, TypeDeclaration))
     relations = declare_relations(definitions, types)
 
-    clauses = [item for item in definitions if isinstance(item, Clause)]
-    for relation in relations.values():
-        if "eqrel" in relation.qualifiers:
-            clauses += equivalence_clauses(relation)
-    fresh = FreshNames()
-    rules: dict[str, list[Rule]] = {name: [] for name in relations}
-    for clause in clauses:
-        for rule in normalise(clause, fresh):
-            check_types(rule, relations, types)
-            rules[rule.head.relation].append(rule)
+    functors = declare_functors(definitions, types, reader.python_beside)
+    declared = Declared(relations, types, functors)
 
-    graph = {name: dependencies(own_rules) for name, own_rules in rules.items()}
-    check_stratification(rules, graph)
-    lowered, inlined = _lower(relations, rules, graph, fresh)
-    return Program(relations, rules, lowered, inlined, reader.sources, reader.consulted)
+    clauses = [item for item in definitions if isinstance(item, Clause)]
+    implied = [
+        clause
+        for relation in relations.values()
+        if "eqrel" in relation.qualifiers
+        for clause in equivalence_clauses(relation)
+    ]
+    fresh = FreshNames()
+    rules: dict[str, list[Rule]] = defaultdict(list)
+    subsumptions: dict[str, list[Rule]] = {}
+    for written in (*clauses, *implied):
+        for clause in without_unions(written, declared, relations, fresh):
+            for rule in normalise(clause, fresh):
+                check_types(rule, declared)
+                home = subsumptions if clause.is_subsumption else rules
+                home.setdefault(rule.head.relation, []).append(rule)
+    rules = {name: rules[name] for name in relations}
+
+    every = {name: [*own, *subsumptions.get(name, ())] for name, own in rules.items()}
+    graph = {name: dependencies(own) for name, own in every.items()}
+    check_stratification(every, graph)
+    lowered, inlined = _lower(relations, every, subsumptions, graph, fresh)
+    return Program(
+        relations,
+        types,
+        functors,
+        clauses,
+        rules,
+        subsumptions,
+        lowered,
+        inlined,
+        reader.sources,
+        reader.consulted,
+    )
 
 
 def _lower(
     relations: Mapping[str, Relation],
     rules: Mapping[str, list[Rule]],
+    subsumed: Container[str],
     graph: Mapping[str, list[str]],
     fresh: FreshNames,
 ) -> tuple[dict[Rule, list[Rule]], frozenset[str]]:
@@ -97,7 +131,8 @@ def _lower(
         candidates = [
             name
             for name in stratum
-            if "inline" in relations[name].qualifiers and not relations[name].is_input
+            if "inline" in relations[name].qualifiers
+            and not (relations[name].is_input or relations[name].choice_domains or name in subsumed)
         ]
         # Inline relations may lie on a cycle, so long as it passes through a stored one.
         among = {
@@ -125,17 +160,19 @@ def select(program: Program, wanted: Iterable[str], given: Iterable[str] | None)
     wanted = [program.relation(name).name for name in wanted]
     complete = frozenset(given or ())
     rules: dict[str, list[Rule]] = {}
+    subsumptions: dict[str, list[Rule]] = {}
     graph: dict[str, list[str]] = {}
     waiting = list(wanted)
     while waiting:
         name = waiting.pop()
         if name in rules:
             continue
-        written = [] if name in complete else program.rules[name]
-        rules[name] = [flat for rule in written for flat in program.lowered[rule]]
+        for found, written in ((rules, program.rules), (subsumptions, program.subsumptions)):
+            own = [] if name in complete else written.get(name, [])
+            found[name] = [flat for rule in own for flat in program.lowered[rule]]
         if name in program.inlined:
             _check_can_be_stored(name, rules[name])
-        graph[name] = dependencies(rules[name])
+        graph[name] = dependencies(rules[name] + subsumptions[name])
         waiting += graph[name]
     order = strata(graph, wanted)
     inputs = [
@@ -144,7 +181,7 @@ def select(program: Program, wanted: Iterable[str], given: Iterable[str] | None)
         for name in stratum
         if (program.relations[name].is_input if given is None else name in complete)
     ]
-    return Selection(order, rules, inputs)
+    return Selection(order, rules, subsumptions, inputs)
 
 
 def _check_can_be_stored(name: str, rules: Iterable[Rule]) -> None:

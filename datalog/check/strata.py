@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ..errors import RuleError
 from ..syntax.tree import Aggregate, Atom, Negation, Rule, atoms, walk
+from .lowering import is_autoinc
 
 Graph = Mapping[str, Sequence[str]]
 
@@ -58,6 +59,9 @@ def check_stratification(rules: Mapping[str, Sequence[Rule]], graph: Graph) -> N
     stratum_of = {name: i for i, names in enumerate(strata(graph, graph)) for name in names}
     for name, own_rules in rules.items():
         for rule in own_rules:
+            if any(stratum_of[atom.relation] == stratum_of[name] for atom in atoms(rule.body)):
+                for call in filter(is_autoinc, walk([rule.head, *rule.body])):
+                    raise RuleError("`autoinc` in a recursive rule would never end", call.location)
             for node in walk([rule.head, *rule.body], (Negation, Aggregate)):
                 if not isinstance(node, Negation | Aggregate):
                     continue

@@ -1,19 +1,33 @@
 """Infers the primitive type of every term of a rule, and checks the declared types."""
 
-from collections.abc import Mapping
-from typing import get_args
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from ..errors import RuleError, unknown, unsupported
 from ..functors import ENCODE, wrap
-from ..schema import Primitive, Relation
+from ..schema import RECORD, Primitive, Relation
 from ..syntax.printer import show
-from ..syntax.tree import Aggregate, Atom, Call, Comparison, Constant, Rule, Term, Variable, walk
-from .declarations import Extent, Types, intersection
+from ..syntax.tree import (
+    Aggregate,
+    Atom,
+    Call,
+    Comparison,
+    Constant,
+    Literal,
+    Rule,
+    Term,
+    Variable,
+    is_constructor,
+    walk,
+)
+from ..user_functors import UserFunctor
+from .declarations import PRIMITIVES, Extent, Types, intersection, primitive_of
 
-Choices = tuple[Primitive, ...]
+#: Primitives, and the names of record and algebraic types.
+Choices = tuple[str, ...]
 
 # The first choice that is left wins, so that a bare `1` is a number.
-_ANY: Choices = get_args(Primitive)
+_ANY: Choices = PRIMITIVES
 _NUMERIC: Choices = ("number", "unsigned", "float")
 _INTEGRAL: Choices = ("number", "unsigned")
 _NUMBER: Choices = ("number",)
@@ -29,7 +43,7 @@ _UNIFORM: dict[str, Choices] = {
     "cat": _SYMBOL,
 }
 _SIGNATURES: dict[str, tuple[tuple[Choices, ...], Primitive]] = {
-    "ord": ((_ANY,), "number"),
+    "autoinc": ((), "number"),
     "strlen": ((_SYMBOL,), "number"),
     "substr": ((_SYMBOL, _NUMBER, _NUMBER), "symbol"),
     "to_number": ((_ANY,), "number"),
@@ -39,10 +53,21 @@ _SIGNATURES: dict[str, tuple[tuple[Choices, ...], Primitive]] = {
 }
 
 
-def check_types(rule: Rule, relations: Mapping[str, Relation], types: Types) -> None:
-    """Set the `primitive` of each term in `rule`, or raise a RuleError."""
-    inference = _Inference(relations, types)
-    nodes = list(walk([*rule.body, rule.head]))
+class Declared(NamedTuple):
+    relations: Mapping[str, Relation]
+    types: Types
+    functors: Mapping[str, UserFunctor]
+
+
+def check_types(rule: Rule, declared: Declared) -> None:
+    infer_types([*rule.body, rule.head], declared)
+    _check_subtypes(rule, declared.relations, declared.types)
+
+
+def infer_types(literals: Iterable[Literal], declared: Declared) -> None:
+    """Set the `primitive` of each term, or raise a RuleError."""
+    inference = _Inference(declared)
+    nodes = list(walk(literals))
     terms = [node for node in nodes if isinstance(node, Term)]
     # Atoms first: then a clash is reported at the expression, which is the likelier mistake.
     for node in nodes:
@@ -53,33 +78,28 @@ def check_types(rule: Rule, relations: Mapping[str, Relation], types: Types) -> 
             inference.comparison(node)
         elif isinstance(node, Term):
             inference.term(node)
+    inference.fields([term for term in terms if is_constructor(term)])
     for term in terms:
-        term.primitive = inference.choices(term)[0]
+        base = inference.choices(term)[0]
+        term.primitive = primitive_of(base)
+        term.composite = base if term.primitive == "record" else ""
         if isinstance(term, Constant):
             _convert(term)
         elif isinstance(term, Call) and term.functor == "as":
-            kinds = {term.primitive, inference.choices(term.arguments[0])[0]}
-            if "symbol" in kinds and len(kinds) > 1:
-                raise unsupported("`as` between a symbol and a number", term.location)
-    _check_subtypes(rule, relations, types)
-
-
-def check_atom(atom: Atom, relations: Mapping[str, Relation]) -> None:
-    """The same for one atom whose arguments are variables and constants."""
-    inference = _Inference(relations, Types(()))
-    inference.atom(atom)
-    for term in atom.arguments:
-        term.primitive = inference.choices(term)[0]
-        if isinstance(term, Constant):
-            _convert(term)
+            kinds = {base, inference.choices(term.arguments[0])[0]}
+            if len(kinds) > 1 and not kinds.issubset(_NUMERIC):
+                what = (
+                    "a symbol and a number" if kinds.issubset(_ANY) else "a record and another type"
+                )
+                raise unsupported(f"`as` between {what}", term.location)
 
 
 class _Inference:
     """Union-find over terms; each class keeps the primitives that it may still have."""
 
-    def __init__(self, relations: Mapping[str, Relation], types: Types) -> None:
-        self._relations = relations
-        self._types = types
+    def __init__(self, declared: Declared) -> None:
+        self._relations, self._types, self._functors = declared
+        self._all = _ANY + self._types.composite_bases
         self._parents: dict[object, object] = {}
         self._choices: dict[object, Choices] = {}
 
@@ -90,10 +110,10 @@ class _Inference:
         return key
 
     def choices(self, term: Term) -> Choices:
-        return self._choices.get(self._root(term), _ANY)
+        return self._choices.get(self._root(term), self._all)
 
     def _restrict(self, term: Term, allowed: Choices, user: str) -> None:
-        own = _own_choices(term)
+        own = self._own_choices(term)
         current = tuple(choice for choice in self.choices(term) if choice in own)
         left = tuple(choice for choice in current if choice in allowed)
         if not left:
@@ -104,7 +124,7 @@ class _Inference:
         self._choices[self._root(term)] = left
 
     def _unify(self, first: Term, second: Term, user: str) -> None:
-        self._restrict(first, _ANY, user)
+        self._restrict(first, self._all, user)
         self._restrict(second, self.choices(first), user)
         if (root := self._root(first)) != (other := self._root(second)):
             self._parents[root] = other
@@ -120,15 +140,17 @@ class _Inference:
             raise RuleError(message, atom.location)
         for term, column in zip(atom.arguments, columns, strict=True):
             user = f"column `{column.name}` of `{atom.relation}` takes"
-            self._restrict(term, (column.primitive,), user)
+            self._restrict(term, (self._types.base(column.type, atom.location),), user)
 
     def comparison(self, comparison: Comparison) -> None:
         if comparison.operator.lstrip("!") in ("match", "contains"):
             self._restrict(comparison.left, _SYMBOL, f"`{comparison.operator}` takes")
+        elif comparison.operator not in ("=", "!="):
+            self._restrict(comparison.left, _ANY, f"`{comparison.operator}` takes")
         self._unify(comparison.left, comparison.right, "it is compared with")
 
     def term(self, term: Term) -> None:
-        self._restrict(term, _ANY, "")
+        self._restrict(term, self._all, "")
         if isinstance(term, Call):
             self._call(term)
         elif isinstance(term, Aggregate) and term.target:
@@ -139,41 +161,89 @@ class _Inference:
     def _call(self, call: Call) -> None:
         name, arguments = call.functor, call.arguments
         if name == "as":
-            primitive = self._types.primitive(call.target_type, call.location)
-            self._restrict(call, (primitive,), "the cast gives")
+            base = self._types.base(call.target_type, call.location)
+            self._restrict(call, (base,), "the cast gives")
         elif name in _UNIFORM:
             if name == "range" and len(arguments) not in (2, 3):
                 raise RuleError("`range` takes 2 or 3 arguments", call.location)
             for argument in arguments:
                 self._restrict(argument, _UNIFORM[name], f"`{name}` takes")
                 self._unify(call, argument, f"this `{name}` needs")
-        else:
-            parameters, _ = _SIGNATURES[name]
+        elif not is_constructor(call):
+            parameters, _ = self._signature(call)
             if len(parameters) != len(arguments):
                 count = f"{len(parameters)} argument{'s' * (len(parameters) != 1)}"
                 raise RuleError(f"`{name}` takes {count}", call.location)
             for argument, allowed in zip(arguments, parameters, strict=True):
                 self._restrict(argument, allowed, f"`{name}` takes")
 
+    def _signature(self, call: Call) -> tuple[tuple[Choices, ...], Primitive]:
+        if call.functor == "ord":
+            return (self._all,), "number"
+        if call.functor in _SIGNATURES:
+            return _SIGNATURES[call.functor]
+        if call.functor not in self._functors:
+            raise unknown("functor", call.functor, self._functors, call.location)
+        functor = self._functors[call.functor]
+        return tuple((primitive,) for primitive in functor.parameters), functor.result
 
-def _own_choices(term: Term) -> Choices:
-    if isinstance(term, Constant):
-        if term.primitive != "number":
-            return (term.primitive,)
-        assert isinstance(term.value, int)
-        return ("number", "float") if term.value < 0 else _NUMERIC
-    if isinstance(term, Call):
-        if term.functor in _SIGNATURES:
-            return (_SIGNATURES[term.functor][1],)
-        return _UNIFORM.get(term.functor, _ANY)
-    if isinstance(term, Aggregate):
-        fixed: dict[str, Choices] = {"count": _NUMBER, "mean": ("float",)}
-        return fixed.get(term.function, _NUMERIC)
-    return _ANY
+    def fields(self, waiting: list[Call]) -> None:
+        """A record's type comes from where it stands, or else is the first that its fields fit."""
+        while waiting:
+            waiting.remove(call := min(waiting, key=lambda one: len(self.choices(one))))
+            fields = {base: self._field_types(call, base) for base in self.choices(call)}
+            base = max(fields, key=lambda base: self._fit(call, fields[base]))
+            self._restrict(call, (base,), "")
+            for argument, (name, field) in zip(call.arguments, fields[base], strict=True):
+                self._restrict(argument, (field,), f"field `{name}` of `{base}` takes")
+
+    def _field_types(self, call: Call, base: str) -> list[tuple[str, str]]:
+        (branch,) = (one for one in self._types.composites[base] if one.constructor == call.functor)
+        if (count := len(branch.fields)) != len(call.arguments):
+            name = base if call.functor == RECORD else call.functor
+            message = f"`{name}` has {count} field{'s' * (count != 1)}, not {len(call.arguments)}"
+            raise RuleError(message, call.location)
+        return [(one.name, self._types.base(one.type, call.location)) for one in branch.fields]
+
+    def _fit(self, call: Call, fields: list[tuple[str, str]]) -> bool:
+        pairs = zip(call.arguments, fields, strict=True)
+        return all(field in self.choices(argument) for argument, (_, field) in pairs)
+
+    def _records(self, at: Term, width: int | None = None) -> Choices:
+        branches = {base: self._types.composites[base][0] for base in self._types.composite_bases}
+        found = tuple(
+            base
+            for base, (constructor, fields) in branches.items()
+            if constructor == RECORD and width in (None, len(fields))
+        )
+        if not found:
+            fitting = "" if width is None else f" with {width} field{'s' * (width != 1)}"
+            raise RuleError(f"no record type{fitting} is declared", at.location)
+        return found
+
+    def _own_choices(self, term: Term) -> Choices:
+        match term:
+            case Constant(primitive="number", value=int(value)):
+                return ("number", "float") if value < 0 else _NUMERIC
+            case Constant():
+                return self._records(term) if term.primitive == "record" else (term.primitive,)
+            case Call(functor) if functor == RECORD:
+                return self._records(term, len(term.arguments))
+            case Call(functor) if is_constructor(term):
+                if functor not in self._types.constructors:
+                    raise unknown("branch", functor, self._types.constructors, term.location)
+                return (self._types.constructors[functor],)
+            case Call(functor) if functor != "as":
+                return _UNIFORM.get(functor) or (self._signature(term)[1],)
+            case Aggregate(function):
+                fixed: dict[str, Choices] = {"count": _NUMBER, "mean": ("float",)}
+                return fixed.get(function, _NUMERIC)
+        return self._all
 
 
 def _describe(choices: Choices) -> str:
-    return " or ".join("an unsigned" if name == "unsigned" else f"a {name}" for name in choices)
+    names = (name if name in _ANY else f"`{name}`" for name in choices)
+    return " or ".join("an unsigned" if name == "unsigned" else f"a {name}" for name in names)
 
 
 def _convert(constant: Constant) -> None:

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from typing import TYPE_CHECKING, ClassVar
 
-from ..functors import ENCODE, Ordinals
-from ..schema import Row, Value
+from ..functors import ENCODE, Functors
+from ..schema import ALL, Row, Value
 from ..tables import (
     ROWS_AT_ONCE,
     Table,
@@ -50,7 +50,9 @@ class Evaluator(ABC):
         self.strata = [stratum.relations for stratum in plan.strata]
         self.recursive = {name for one in plan.strata if one.repeated for name in one.relations}
         self.origins: list[Origin] = []
-        self.ordinals = Ordinals()
+        self.functors = Functors(plan.program.functors)
+        #: Where each input's rows go.
+        self.loaded = {name: name + ALL * (name in plan.subsumed) for name in plan.inputs}
 
     @classmethod
     def check_installed(cls) -> None:
@@ -69,7 +71,7 @@ class Evaluator(ABC):
 
         An input that `facts` lacks is empty; facts that the plan does not read are not touched.
         """
-        self.ordinals.clear()
+        self.functors.clear()
         self._run(facts, Watch(self.origins, self.strata, limits, progress, profile))
 
     @abstractmethod
@@ -110,7 +112,7 @@ class Evaluator(ABC):
 
         The inputs are tables or views in any attached database, and are not changed.
         """
-        self.ordinals.clear()
+        self.functors.clear()
         watch = Watch(self.origins, self.strata, limits, progress, profile)
         return contextmanager(self._on_database)(connection, watch)
 

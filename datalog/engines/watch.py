@@ -47,6 +47,7 @@ class Profile:
         self._costs: dict[Origin, RuleCost] = {}
 
     def record(self, rule: Origin, seconds: float, rows: int) -> None:
+        rule = rule._replace(relation=rule.relation.partition("#")[0])
         old = self._costs.get(rule) or RuleCost(*rule)
         self._costs[rule] = RuleCost(*rule, old.seconds + seconds, old.rows + rows, old.runs + 1)
 
@@ -103,4 +104,6 @@ class Watch:
 
     def stopped(self, join: int, what: str) -> LimitExceeded:
         relation, location = self.origins[join]
-        return LimitExceeded(f"stopped: this rule for `{relation}` {what}", location)
+        return LimitExceeded(
+            f"stopped: this rule for `{relation.partition('#')[0]}` {what}", location
+        )

@@ -1,11 +1,15 @@
 """A checked program to a plan."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from ..check.program import Program, select
+from ..schema import GONE, Relation
 from ..syntax.tree import (
     Aggregate,
     Atom,
+    Call,
     Comparison,
     Constant,
     Literal,
@@ -13,10 +17,12 @@ from ..syntax.tree import (
     Rule,
     Variable,
     free_variables,
+    written_name,
 )
 from ..tables import name_tables
 from .join_order import order_body
-from .steps import Join, Plan, Stratum
+from .steps import Bind, Join, Plan, Step, Stratum
+from .subsumption import lower_subsumption
 
 
 def compile_plan(
@@ -29,28 +35,62 @@ def compile_plan(
     """
     wanted = tuple(dict.fromkeys(wanted))
     selection = select(program, wanted, given)
-    named = name_tables(program.relations)
-    tables = {name: named[name] for names in selection.strata for name in names}
-    strata = [
-        _stratum(names, selection.rules)
-        for names in selection.strata
-        if any(map(selection.rules.get, names))
-    ]
-    return Plan(program, wanted, tuple(selection.inputs), tables, strata)
+    relations = dict(program.relations)
+    strata, needed = [], []
+    for names in selection.strata:
+        needed += names
+        rules = [rule for name in names for rule in selection.rules[name]]
+        if any(map(selection.subsumptions.get, names)):
+            own = [relations[name] for name in names]
+            names, rules, results = lower_subsumption(own, rules, selection.subsumptions)
+            relations |= {name: relations[written_name(name)]._replace(name=name) for name in names}
+            needed += names
+            strata.append(_stratum(names, rules, relations))
+            strata += (_stratum([rule.head.relation], [rule], {}) for rule in results)
+        elif rules:
+            strata.append(_stratum(names, rules, relations))
+    named = name_tables(relations)
+    tables = {name: named[name] for name in needed}
+    subsumed = frozenset(name for name, rules in selection.subsumptions.items() if rules)
+    return Plan(program, wanted, tuple(selection.inputs), tables, strata, subsumed)
 
 
-def _stratum(names: Sequence[str], rules: Mapping[str, list[Rule]]) -> Stratum:
+def _stratum(
+    names: Sequence[str], rules: Iterable[Rule], relations: Mapping[str, Relation]
+) -> Stratum:
     stratum = Stratum(tuple(names), [], [], [])
-    for name in names:
-        if facts := [rule for rule in rules[name] if not rule.body]:
-            stratum.facts.append(facts)
-        for rule in (rule for rule in rules[name] if rule.body):
-            recursive = [a for a in rule.body if isinstance(a, Atom) and a.relation in names]
-            starts: Sequence[Atom | None] = recursive or [None]
-            body, needed = _negate_zero_counts(rule), free_variables(rule.head)
-            orders = [order_body(body, needed, first=atom) for atom in starts]
-            (stratum.repeated if recursive else stratum.once).append(Join(rule, recursive, orders))
+    facts: dict[str, list[Rule]] = defaultdict(list)
+    for rule in rules:
+        relation = relations.get(rule.head.relation)
+        choice = _choice(rule, relation) if relation else []
+        if not rule.body and not choice:
+            facts[rule.head.relation].append(rule)
+            continue
+        recursive = [a for a in rule.body if isinstance(a, Atom) and a.relation in names]
+        starts: Sequence[Atom | None] = recursive or [None]
+        body, needed = _negate_zero_counts(rule), free_variables(rule.head)
+        orders = [order_body(body, needed, first=atom) + choice for atom in starts]
+        (stratum.repeated if recursive else stratum.once).append(Join(rule, recursive, orders))
+    stratum.facts.extend(facts.values())
     return stratum
+
+
+def _choice(rule: Rule, relation: Relation) -> list[Step]:
+    """The steps that let a row in only if it is the first with its values in each domain."""
+    if not relation.choice_domains or relation.name.endswith(GONE):
+        return []
+    at, row, steps = rule.location, rule.head.arguments, []
+    # Given rows are there before any has been chosen.
+    for domain in relation.choice_domains if relation.is_input else ():
+        terms = (
+            t if i in domain else Variable(f"_#{i}", at, t.primitive) for i, t in enumerate(row)
+        )
+        keys = frozenset(free_variables(*(row[column] for column in domain)))
+        taken = Negation((replace(rule.head, arguments=tuple(terms)),), at, keys)
+        steps += order_body([taken], frozenset(), keys)
+    domains = (",".join(map(str, domain)) for domain in relation.choice_domains)
+    choose = Call(f"choose {relation.name} {' '.join(domains)}", row, at)
+    return [*steps, Bind(Variable("#chosen", at), choose)]
 
 
 def _negate_zero_counts(rule: Rule) -> list[Literal]:

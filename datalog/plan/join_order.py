@@ -16,8 +16,9 @@ from ..syntax.tree import (
     Term,
     Variable,
     free_variables,
+    is_constructor,
 )
-from .steps import Bind, Exists, Fold, Scan, Step, Test
+from .steps import Bind, Exists, Fold, Scan, Step, Test, Unpack
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
@@ -63,7 +64,7 @@ class _Orderer:
 
     def _place_cheap(self, probes: bool = True) -> None:
         """Place what cannot multiply the matches: tests first, then lookups."""
-        while self._place_aliases():
+        while self._place_aliases() or self._place_pattern():
             pass
         for literal, names in list(self._waiting.items()):
             if isinstance(literal, Comparison) and names <= self._bound and not _is_costly(literal):
@@ -94,6 +95,18 @@ class _Orderer:
                     self._constants.add(found[0].name)
                 self._place_equation(literal)
                 return True
+        return False
+
+    def _place_pattern(self) -> bool:
+        for literal, names in self._waiting.items():
+            match literal:
+                case Comparison("=", Variable() as value, pattern) if (
+                    is_constructor(pattern) and value.name in self._bound
+                ):
+                    del self._waiting[literal]
+                    self._steps.append(Unpack(value, pattern))
+                    self._bound |= names
+                    return True
         return False
 
     def _is_lookup(self, atom: Atom) -> bool:
@@ -240,7 +253,8 @@ class _Orderer:
 
 
 def _is_costly(comparison: Comparison) -> bool:
-    return isinstance(comparison.right, Aggregate) or is_range(comparison.right)
+    term = comparison.right
+    return isinstance(term, Aggregate) or is_range(term)
 
 
 def _order_aggregate(aggregate: Aggregate) -> list[Step]:

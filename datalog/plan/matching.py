@@ -6,13 +6,12 @@ from functools import cache
 
 from .. import functors
 from ..check.lowering import is_range
+from ..functors import Signature
 from ..schema import Row, Value
 from ..syntax.tree import Call, Comparison, Constant, Term, Variable
-from .steps import Bind, Exists, Fold, Scan, Step, Test
+from .steps import Bind, Exists, Fold, Scan, Step, Test, Unpack
 
 Bindings = Mapping[str, Value]
-
-_implementation = cache(functors.implementation)
 
 
 def unify(terms: Iterable[Term], row: Iterable[Value | None], known: Bindings) -> Bindings | None:
@@ -31,11 +30,9 @@ def unify(terms: Iterable[Term], row: Iterable[Value | None], known: Bindings) -
 class Matcher:
     """`rows_of` gives a relation's rows, as stored; call `forget` when they change."""
 
-    def __init__(
-        self, rows_of: Callable[[str], Iterable[Row]], ordinals: functors.Ordinals
-    ) -> None:
+    def __init__(self, rows_of: Callable[[str], Iterable[Row]], own: functors.Functors) -> None:
         self._rows_of = rows_of
-        self._ordinals = ordinals
+        self._function = cache(own.implementation)
         self._indexes: dict[str, dict[tuple[int, ...], dict[Row, list[Row]]]] = defaultdict(dict)
 
     def forget(self, relation: str) -> None:
@@ -57,15 +54,13 @@ class Matcher:
             return term.value
         assert isinstance(term, Call)
         arguments = [self.value(argument, bindings) for argument in term.arguments]
-        operand = term.arguments[0].primitive
-        if (term.functor, operand) == ("ord", "symbol"):
-            return self._ordinals[str(arguments[0])]
-        result: Value | None = _implementation(term.functor, operand, term.primitive)(*arguments)
+        signature = Signature(term.functor, term.operands, term.primitive)
+        result: Value | None = self._function(signature)(*arguments)
         return result
 
     def holds(self, comparison: Comparison, bindings: Bindings) -> bool:
         sides = self.value(comparison.left, bindings), self.value(comparison.right, bindings)
-        test = _implementation(comparison.operator, comparison.left.primitive)
+        test = self._function(Signature(comparison.operator, (comparison.left.primitive,) * 2))
         return None not in sides and bool(test(*sides))
 
     def matches(self, steps: Sequence[Step], bindings: Bindings) -> Iterator[Bindings]:
@@ -87,6 +82,12 @@ class Matcher:
             for row in self.lookup(step.atom.relation, step.keys, key):
                 found = unify(terms, row, bindings)
                 if found is not None and all(self.holds(bound, found) for bound in step.bounds):
+                    yield found
+        elif isinstance(step, Unpack):
+            whole, (is_made, *fields) = bindings[step.value.name], step.signatures
+            if self._function(is_made)(whole):
+                row = tuple(self._function(field)(whole) for field in fields)
+                if (found := unify(step.pattern.arguments, row, bindings)) is not None:
                     yield found
         elif isinstance(step, Test):
             if self.holds(step.comparison, bindings):

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from ..check.lowering import is_range
 from ..check.program import Program
-from ..syntax.tree import Aggregate, Atom, Comparison, Rule, Term, Variable, free_variables
+from ..functors import Signature
+from ..syntax.tree import Aggregate, Atom, Call, Comparison, Rule, Term, Variable, free_variables
 from ..tables import Table
 
 
@@ -33,6 +34,23 @@ class Bind:
 
     variable: Variable
     term: Term
+
+
+@dataclass(eq=False)
+class Unpack:
+    """Go on if `pattern`'s constructor made `value`, and match its fields as a scan would a row."""
+
+    value: Variable
+    pattern: Call
+
+    @property
+    def signatures(self) -> list[Signature]:
+        """The test for the constructor, and then the functor that gives each field."""
+        constructor, fields = self.pattern.functor, enumerate(self.pattern.operands)
+        return [
+            Signature(f"is {constructor}", ("record",)),
+            *(Signature(f"field {constructor} {n}", ("record",), kind) for n, kind in fields),
+        ]
 
 
 @dataclass(eq=False)
@@ -74,7 +92,7 @@ class Exists:
     negated: bool = False
 
 
-Step = Scan | Bind | Fold | Test | Exists
+Step = Scan | Bind | Unpack | Fold | Test | Exists
 
 
 class Join(NamedTuple):
@@ -110,6 +128,8 @@ class Plan(NamedTuple):
     #: Every relation that is read or derived.
     tables: dict[str, Table]
     strata: list[Stratum]
+    #: The relations with subsumption.
+    subsumed: frozenset[str]
 
     def joins(self) -> Iterator[Join]:
         return (join for stratum in self.strata for join in (*stratum.once, *stratum.repeated))
@@ -124,6 +144,8 @@ def step_variables(step: Step) -> set[str]:
         return free_variables(step.atom, *step.bounds)
     if isinstance(step, Bind):
         return free_variables(step.variable, step.term)
+    if isinstance(step, Unpack):
+        return free_variables(step.value, step.pattern)
     if isinstance(step, Fold):
         return {step.variable.name, *step.aggregate.outer}
     if isinstance(step, Test):

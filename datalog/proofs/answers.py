@@ -7,13 +7,23 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..check.program import Program
-from ..check.typecheck import check_atom
+from ..check.typecheck import Declared, infer_types
 from ..errors import Location, RuleError
-from ..functors import DECODE
-from ..plan.matching import Bindings
+from ..functors import DECODE, Functors
+from ..plan.matching import Bindings, Matcher
 from ..schema import Row, Value
 from ..syntax.printer import show
-from ..syntax.tree import WILDCARD, Atom, Constant, FreshNames, Rule, Term, Variable
+from ..syntax.tree import (
+    WILDCARD,
+    Atom,
+    Constant,
+    FreshNames,
+    Rule,
+    Term,
+    Variable,
+    is_constructor,
+    walk,
+)
 
 Pattern = tuple[Value | None, ...]
 
@@ -78,12 +88,21 @@ def parse_query(program: Program, text: str) -> Query:
 
     atom = parse_atom(text, "query")
     for term in atom.arguments:
-        if not (isinstance(term, Constant) or show(term) == WILDCARD):
+        if show(term) != WILDCARD and not _is_literal(term):
             raise RuleError("a query's arguments are constants or `_`", term.location)
     fresh = FreshNames()
     atom.arguments = tuple(fresh.like(t) if isinstance(t, Variable) else t for t in atom.arguments)
-    check_atom(atom, program.relations)
+    infer_types([atom], Declared(program.relations, program.types, {}))
+    values = Matcher(lambda _: (), Functors({}))
+    atom.arguments = tuple(
+        Constant(str(values.value(t, {})), t.location, "record") if is_constructor(t) else t
+        for t in atom.arguments
+    )
     return query_of(atom, {})
+
+
+def _is_literal(term: Term) -> bool:
+    return all(isinstance(node, Constant) or is_constructor(node) for node in walk([term]))
 
 
 def decoded(term: Term, value: Value) -> Value:

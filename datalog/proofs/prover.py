@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from math import inf
@@ -16,23 +16,25 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from ..check.grounding import grounded
-from ..check.lowering import Inliner, flatten
+from ..check.lowering import Inliner, flatten, is_autoinc
 from ..check.program import Program
 from ..engines.evaluator import Evaluator, Facts
 from ..engines.watch import Limits, Origin, Profile
 from ..errors import RuleError
-from ..functors import DECODE, ENCODE, Ordinals, convert_rows
+from ..functors import DECODE, ENCODE, Functors, convert_rows
 from ..plan.join_order import order_body
 from ..plan.matching import Bindings, Matcher, unify
 from ..plan.steps import Step
-from ..schema import Row, Value
+from ..schema import ALL, Row, Value
 from ..syntax.printer import show
 from ..syntax.tree import (
     WILDCARD,
     Aggregate,
     Atom,
     Body,
+    Call,
     Comparison,
+    Constant,
     FreshNames,
     Literal,
     Negation,
@@ -40,10 +42,12 @@ from ..syntax.tree import (
     Rule,
     atoms,
     free_variables,
+    map_children,
     variables,
     walk,
     written_name,
 )
+from ..tables import canonical_rows
 from .answers import Absence, Attempt, Condition, Pattern, Proof, Query, decoded, query_of
 
 
@@ -87,7 +91,11 @@ class Prover:
             name: list(facts.get(name, ())) for name in evaluator.inputs if name in self._derived
         }
         self._seeds = {
-            name: set(convert_rows(program.relations[name], rows, ENCODE))
+            name: set(
+                convert_rows(
+                    program.relations[name], canonical_rows(program.relations[name], rows), ENCODE
+                )
+            )
             for name, rows in seeds.items()
         }
         self._clock = _Clock()
@@ -96,7 +104,7 @@ class Prover:
         }
         self._evaluator.run(others | seeds, limits=limits, profile=self._clock)
         self._times: dict[str, dict[Row, int]] = {}
-        self._matcher = _EarlierMatcher(self._times_of, self._evaluator.ordinals)
+        self._matcher = _EarlierMatcher(self._times_of, evaluator.functors)
         self._fresh = FreshNames("p")
         definitions = {
             name: [flat for rule in program.rules[name] for flat in program.lowered[rule]]
@@ -128,6 +136,15 @@ class Prover:
         attempts = (self._attempt(rule, pattern, depth) for rule in rules)
         return Absence(query, [attempt for attempt in attempts if attempt])
 
+    def _home(self, relation: str) -> str:
+        """The relation that has all the rows that were ever derived for this one."""
+        return relation + ALL * (relation + ALL in self._evaluator.tables)
+
+    def _subsumed_beside(self, relation: str) -> set[str]:
+        home = self._home(relation)
+        stratum = next((names for names in self._evaluator.strata if home in names), ())
+        return {name.removesuffix(ALL) for name in stratum if name.endswith(ALL)}
+
     def _has_rules(self, relation: str) -> bool:
         return relation in self._derived or relation not in self._evaluator.inputs
 
@@ -149,18 +166,20 @@ class Prover:
                 raise RuleError(f"`{relation}` is not among the relations that were evaluated")
             rows = self._evaluator.history(relation)
             times, sizes = self._clock.times[relation], self._clock.sizes[relation]
-            first = 1 - len(self._seeds.get(relation, ()))
+            first = 1 - len(self._seeds.get(written_name(relation), ()))
             is_recursive = relation in self._evaluator.recursive
             timed = sorted(
                 (times[bisect_left(sizes, number)] if is_recursive else 0, row)
                 for number, row in enumerate(rows, first)
             )
-            stored = convert_rows(self._program.relations[relation], [r for _, r in timed], ENCODE)
+            stored = convert_rows(
+                self._evaluator.tables[relation].relation, [r for _, r in timed], ENCODE
+            )
             self._times[relation] = dict(zip(stored, (time for time, _ in timed), strict=True))
         return self._times[relation]
 
     def _find(self, relation: str, pattern: Pattern) -> list[Row]:
-        self._matcher.before = inf
+        self._matcher.before, self._matcher.whole = inf, ()
         if relation in self._evaluator.tables:
             columns = tuple(i for i, value in enumerate(pattern) if value is not None)
             return list(self._matcher.lookup(relation, columns, tuple(pattern[i] for i in columns)))
@@ -180,6 +199,7 @@ class Prover:
 
     def _flatten(self, rule: Rule) -> tuple[Atom, list[_Part]]:
         if rule not in self._flattened:
+            written, rule = rule, self._without_autoinc(rule)
             nothing = replace(rule.head, arguments=())
             parts = [
                 _Part(
@@ -190,8 +210,23 @@ class Prover:
             flat = flatten(replace(rule, body=()), self._fresh)
             if flat.body:  # Expressions in the head are conditions too.
                 parts.append(_Part(rule.head, flat.body))
-            self._flattened[rule] = flat.head, parts
+            self._flattened[rule := written] = flat.head, parts
         return self._flattened[rule]
+
+    def _without_autoinc(self, rule: Rule) -> Rule:
+        """Which match got which number is not kept, so it may be any that was given out."""
+
+        def changed(node: Node) -> Node:
+            if not is_autoinc(node):
+                return map_children(node, changed)
+            ends = (Constant(n, node.location) for n in (0, self._evaluator.functors.issued))
+            return Call("range", tuple(ends), node.location)
+
+        return replace(
+            rule,
+            head=map_children(rule.head, changed),
+            body=tuple(map_children(one, changed) for one in rule.body),
+        )
 
     def _order(
         self, rule: Rule, parts: Sequence[_Part], known: Iterable[str]
@@ -215,7 +250,7 @@ class Prover:
             name, stored = query.relation, self._stored(query)
             # An inline row has no time of its own: it must precede the row that uses it.
             if name in self._evaluator.tables and name not in self._program.inlined:
-                before = self._times_of(name)[stored] or inf
+                before = self._times_of(self._home(name))[stored] or inf
             if (name, stored, before) not in proofs:
                 proofs[name, stored, before] = proof = Proof(name, query.pattern)
                 if self._has_rules(name) and stored not in self._seeds.get(name, ()):
@@ -255,7 +290,7 @@ class Prover:
                 yield from (query_of(atom, best) for atom in fold.body if isinstance(atom, Atom))
 
     def _derivation(self, relation: str, row: Row, before: float) -> tuple[Rule, Bindings]:
-        self._matcher.before = before
+        self._matcher.before, self._matcher.whole = before, self._subsumed_beside(relation)
         for rule in self._program.rules[relation]:
             head, parts = self._flatten(rule)
             known = unify(head.arguments, row, {})
@@ -277,7 +312,7 @@ class Prover:
         waiting = list(parts)
         while waiting:
             part, searches = self._next_decidable(rule, held, waiting, known)
-            self._matcher.before = inf
+            self._matcher.before, self._matcher.whole = inf, ()
             further = next(self._matches(searches, known), None)
             if further is None:
                 conditions = [_condition(each, match) for each in held]
@@ -290,6 +325,36 @@ class Prover:
             held.append(part)
             waiting.remove(part)
             match = further
+        row = tuple(self._matcher.value(term, match) for term in head.arguments)
+        if failed_ := self._rival(rule.head, row):
+            conditions = [_condition(each, match) for each in held]
+            for condition in conditions:
+                self._attach_proof(condition, "atom", depth)
+            self._attach_proof(failed_, "negation", depth)
+            return Attempt(rule, conditions, failed_)
+        return None
+
+    def _rival(self, head: Atom, row: Pattern) -> Condition | None:
+        """The row that was chosen in place of this one, or that subsumes it."""
+        relation = self._program.relations[head.relation]
+        for domain in relation.choice_domains:
+            pattern = tuple(value if i in domain else None for i, value in enumerate(row))
+            for rival in convert_rows(relation, self._find(relation.name, pattern), DECODE):
+                text = f"choice-domain ({', '.join(relation.columns[i].name for i in domain)})"
+                return Condition(
+                    "negation", text, relation.location, {}, Query(relation.name, rival)
+                )
+        for rule in self._program.subsumptions.get(relation.name, ()):
+            weaker, parts = self._flatten(rule)
+            known = unify(weaker.arguments, row, {})
+            rest = [_Part(parts[0].written, parts[0].flat[:-1]), *parts[1:]]
+            for match in (
+                self._matches(self._order(rule, rest, known) or [], known)
+                if known is not None
+                else ()
+            ):
+                rival_ = _condition(parts[1], match)
+                return replace(rival_, kind="negation", text=rule.text)
         return None
 
     def _widest_gap(self, part: _Part, known: Bindings, match: Bindings) -> Query | None:
@@ -332,12 +397,15 @@ class Prover:
 class _EarlierMatcher(Matcher):
     """Sees only the rows that were made before the time `before`."""
 
-    def __init__(self, times_of: Callable[[str], dict[Row, int]], ordinals: Ordinals) -> None:
-        super().__init__(times_of, ordinals)
+    def __init__(self, times_of: Callable[[str], dict[Row, int]], functors: Functors) -> None:
+        super().__init__(times_of, functors)
         self._times_of = times_of
         self.before: float = inf
+        #: The relations whose subsumed rows count, as they did within their own recursion.
+        self.whole: Container[str] = ()
 
     def lookup(self, relation: str, columns: tuple[int, ...], key: Row) -> Iterable[Row]:
+        relation += ALL * (relation in self.whole)
         times = self._times_of(relation)
         # Rows are in the order in which they were made, which also keeps proofs short.
         return takewhile(

@@ -1,11 +1,14 @@
 """Reads rule files, and puts each included file in the place of its `.include`."""
 
+from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from ..errors import Location, RuleError
+from .macros import Macros
 from .parser import parse
+from .preprocessor import Preprocessor
 from .tree import Component, Include, Item, Once
 
 MAX_DEPTH = 50
@@ -17,11 +20,15 @@ class SourceReader:
         # Every path looked at, with what it held: a cache is stale once any of them differs.
         self.consulted: dict[str, bytes | None] = {}
         self._include_dirs = include_dirs
+        self._macros = Macros()
         self._read_once: set[Path] = set()
 
     def read_file(self, path: Path, at: Location | None = None, depth: int = 0) -> list[Item]:
         if path.resolve() in self._read_once:
             return []
+        return self.read_text(str(path), self._text_of(path, at), depth)
+
+    def _text_of(self, path: Path, at: Location | None) -> str:
         try:
             content = path.read_bytes()
             text = content.decode("utf-8-sig")
@@ -31,32 +38,34 @@ class SourceReader:
             line = len(error.object[: error.start + 1].splitlines())
             raise RuleError("the file is not UTF-8 text", Location(str(path), line, 1)) from None
         self.consulted[str(path)] = content
-        return self.read_text(str(path), text, depth)
+        return text
 
     def read_text(self, name: str, text: str, depth: int = 0) -> list[Item]:
         text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         self.sources[name] = text
-        return self._expand(parse(text, name), Path(name), depth)
+        included: deque[list[Item]] = deque()
 
-    def _expand(self, items: Iterable[Item], file: Path, depth: int) -> list[Item]:
-        expanded: list[Item] = []
-        for item in items:
+        def visit(item: Include | Once) -> None:
             if isinstance(item, Once):
-                self._read_once.add(file.resolve())
-            elif isinstance(item, Include):
-                if depth >= MAX_DEPTH:
-                    message = f"includes are nested more than {MAX_DEPTH} deep; is `.once` missing?"
-                    raise RuleError(message, item.location)
-                expanded += self.read_file(self._find(item, file), item.location, depth + 1)
-            elif isinstance(item, Component):
-                if depth >= MAX_DEPTH:
-                    message = f"components are nested more than {MAX_DEPTH} deep"
-                    raise RuleError(message, item.type.location)
-                inner = self._expand(item.items, file, depth + 1)
-                expanded.append(replace(item, items=tuple(inner)))
+                self._read_once.add(Path(name).resolve())
+            elif depth < MAX_DEPTH:
+                included.append(
+                    self.read_file(self._find(item, Path(name)), item.location, depth + 1)
+                )
             else:
-                expanded.append(item)
-        return expanded
+                message = f"includes are nested more than {MAX_DEPTH} deep; is `.once` missing?"
+                raise RuleError(message, item.location)
+
+        return _spliced(parse(Preprocessor(name, self._macros, visit).run(text), name), included, 0)
+
+    def python_beside(self, file: str) -> tuple[str, str | None]:
+        """The file with the functors that `file` declares, and its text if it is there."""
+        path = Path(file).with_suffix(".py")
+        if not path.is_file():
+            self.consulted[str(path)] = None
+            return str(path), None
+        self.sources[str(path)] = self._text_of(path, None)
+        return str(path), self.sources[str(path)]
 
     def _find(self, include: Include, file: Path) -> Path:
         folders = [file.parent, *self._include_dirs]
@@ -67,3 +76,17 @@ class SourceReader:
             self.consulted[str(path)] = None
         searched = ", ".join(map(str, folders))
         raise RuleError(f"cannot find `{include.path}` in {searched}", include.location)
+
+
+def _spliced(items: Iterable[Item], included: deque[list[Item]], depth: int) -> list[Item]:
+    spliced: list[Item] = []
+    for item in items:
+        if isinstance(item, Include):
+            spliced += included.popleft()
+        elif not isinstance(item, Component):
+            spliced.append(item)
+        elif depth < MAX_DEPTH:
+            spliced.append(replace(item, items=tuple(_spliced(item.items, included, depth + 1))))
+        else:
+            raise RuleError(f"components are nested more than {MAX_DEPTH} deep", item.type.location)
+    return spliced

@@ -1,7 +1,7 @@
 """Text to syntax tree."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,8 @@ from lark.exceptions import UnexpectedCharacters, UnexpectedToken, VisitError
 from lark.lark import PostLex
 
 from ..errors import Location, RuleError, unknown, unsupported
-from ..schema import Directive
+from ..records import NIL
+from ..schema import RECORD, Directive
 from . import tree
 from .tree import Atom, Body, Call, Constant, Disjunction, Item, Literal, Term
 
@@ -26,24 +27,25 @@ _WORDS = {
     "SHIFT": "bshl bshr bshru",
     "COMPLEMENT": "bnot lnot",
     **{word.upper(): word for word in ("count", "as", "lor", "lxor", "land")},
-    **{word.upper(): word for word in ("bor", "bxor", "band")},
+    **{word.upper(): word for word in ("bor", "bxor", "band", "nil", "autoinc")},
 }
 _RESERVED = {word: kind for kind, words in _WORDS.items() for word in words.split()}
 _REFUSED = {
-    "[": "records",
-    "nil": "records",
-    "$": "algebraic data types and the counter `$`",
-    "@": "user-defined functors",
-    ".functor": "user-defined functors",
     ".lattice": "lattices",
     ".limitsize": "`.limitsize`",
-    "choice-domain": "`choice-domain`",
-    "autoinc": "`autoinc`",
     "debug_delta": "`debug_delta`",
     "recursive_iteration_cnt": "`recursive_iteration_cnt`",
-    **{macro: f"`{macro}`" for macro in ("__FILE__", "__LINE__", "__INCL__")},
+    "__INCL__": "`__INCL__`",
 }
-_PUNCTUATION = {"RPAR": ")", "RBRACE": "}", "COMMA": ",", "DOT": ".", "COLON": ":", "LPAR": "("}
+_PUNCTUATION = {
+    "RPAR": ")",
+    "RBRACE": "}",
+    "RSQB": "]",
+    "COMMA": ",",
+    "DOT": ".",
+    "COLON": ":",
+    "LPAR": "(",
+}
 _ESCAPES = dict(zip("\"'\\abfnrtv", "\"'\\\a\b\f\n\r\t\v", strict=True))
 
 
@@ -62,10 +64,14 @@ class _ReservedWords(PostLex):
     always_accept = ("REFUSED",)
 
     def process(self, stream: Iterator[Token]) -> Iterator[Token]:
+        last: list[Token] = []
         for token in stream:
             if token.type == "NAME":
                 token.type = "REFUSED" if token in _REFUSED else _RESERVED.get(token, "NAME")
-            yield token
+            # After a functor's result, this word is about Soufflé's C++ interface.
+            if token != "stateful" or last[:2] != [")", ":"]:
+                yield token
+            last = [*last[-2:], token]
 
 
 @cache
@@ -100,12 +106,7 @@ def _explain_unexpected(error: UnexpectedToken, text: str, file: str) -> RuleErr
     before = list(_tokens_before(text, token))
     previous = before[-1] if before else Token("", "")
     if token.type == "REFUSED":
-        feature = _REFUSED.get(token, f"the preprocessor directive `{token}`")
-        return unsupported(feature, location)
-    if token == "<=" and previous == ")":
-        return unsupported("subsumption", location)
-    if token == "{" and previous.type == "NAME" and before[-2:-1] in (["="], ["|"]):
-        return unsupported("algebraic data types", location)
+        return unsupported(_REFUSED[token], location)
     if token == "(" and previous.type == "NAME":
         if "." in previous:
             return _dotted_variable(previous, location)
@@ -135,6 +136,10 @@ def _dotted_variable(name: str, at: Location) -> RuleError:
 
 def _tokens_before(text: str, token: Token) -> Iterator[Token]:
     return _lark().lex(text if token.type == "$END" else text[: token.start_pos])
+
+
+def _integer(digits: str) -> int:
+    return int(digits, 10 if digits.isdigit() else 0)
 
 
 def _as_body(literal: Literal) -> Body:
@@ -184,15 +189,24 @@ class _TreeBuilder(Transformer_NonRecursive[Token, Any]):
 
     def relations(self, keyword: Token, names: tuple[Token, ...], *rest: Any) -> list[Item]:
         attributes = tuple(part for part in rest if isinstance(part, tree.Attribute))
-        words = rest[len(attributes) :]
+        words = [part for part in rest if isinstance(part, Token)]
+        domains = tuple(domain for part in rest if isinstance(part, list) for domain in part)
         qualifiers = frozenset(str(word) for word in words if word.type == "QUALIFIER")
         doc = self._comment_above(self._at(keyword), "///")
         items: list[Item] = []
         for name in names:
             at = self._at(name)
-            items.append(tree.RelationDeclaration(str(name), attributes, qualifiers, doc, at))
+            items.append(
+                tree.RelationDeclaration(str(name), attributes, qualifiers, doc, at, domains)
+            )
             items += [Directive(str(w), str(name), {}, at) for w in words if w not in qualifiers]
         return items
+
+    def choice(self, _keyword: Token, *domains: tuple[str, ...]) -> list[tuple[str, ...]]:
+        return list(domains)
+
+    def domain(self, *columns: Token) -> tuple[str, ...]:
+        return tuple(map(str, columns))
 
     def attribute(self, name: Token, type_name: Token) -> tree.Attribute:
         return tree.Attribute(str(name), str(type_name), self._at(type_name))
@@ -202,6 +216,21 @@ class _TreeBuilder(Transformer_NonRecursive[Token, Any]):
 
     def union(self, _keyword: Token, name: Token, *members: Token) -> list[Item]:
         return [tree.TypeDeclaration(str(name), tuple(map(str, members)), False, self._at(name))]
+
+    def record_type(self, keyword: Token, name: Token, _open: Token, *fields: Any) -> list[Item]:
+        return self.algebraic_type(keyword, name, (RECORD, fields))
+
+    def algebraic_type(self, _keyword: Token, name: Token, *branches: Any) -> list[Item]:
+        return [tree.TypeDeclaration(str(name), (), False, self._at(name), branches)]
+
+    def branch(self, name: Token, *fields: tree.Attribute) -> tuple[str, object]:
+        return f"${name}", fields
+
+    def functor(self, _keyword: Token, name: Token, *types: str) -> list[Item]:
+        return [tree.FunctorDeclaration(str(name), types[:-1], str(types[-1]), self._at(name))]
+
+    def parameter(self, *name_and_type: Token) -> str:
+        return str(name_and_type[-1])
 
     def legacy_type(self, keyword: Token, name: Token) -> list[Item]:
         base = "number" if keyword == ".number_type" else "symbol"
@@ -239,23 +268,40 @@ class _TreeBuilder(Transformer_NonRecursive[Token, Any]):
     def include(self, keyword: Token, path: Token) -> list[Item]:
         return [tree.Include(path[1:-1], self._at(keyword))]
 
-    def once(self, _keyword: Token) -> list[Item]:
-        return [tree.Once()]
-
     def pragma(self, *_hint: object) -> list[Item]:
         return []
 
-    plan = pragma
+    def plan(self, _keyword: Token, *orders: tuple[int, list[int]]) -> dict[int, list[int]]:
+        return dict(orders)
+
+    def order(self, version: Token, *atoms: Token) -> tuple[int, list[int]]:
+        return _integer(version), list(map(_integer, atoms))
 
     def clause(self, heads: tuple[Atom, ...], *rest: Any) -> list[Item]:
-        *condition, dot = rest
-        body = _as_body(condition[0]) if condition else ()
+        return [self._clause(heads, (), rest)]
+
+    def subsumption(self, weaker: Atom, stronger: Atom, *rest: Any) -> list[Item]:
+        if weaker.relation != stronger.relation:
+            raise RuleError("a subsumption compares two rows of one relation", stronger.location)
+        return [self._clause((weaker,), (weaker, stronger), rest)]
+
+    def _clause(self, heads: tuple[Atom, ...], sides: Body, rest: Sequence[Any]) -> tree.Clause:
+        *condition, dot, plan = rest if isinstance(rest[-1], dict) else (*rest, {})
+        body = (*sides, *(_as_body(condition[0]) if condition else ()))
         tree.check_nesting([*heads, *body])
         at = heads[0].location
         lines = self._lines[at.line - 1 : dot.line]
         lines[-1] = lines[-1][: dot.column]
         text = "\n".join(lines)[at.column - 1 :]
-        return [tree.Clause(heads, body, at, text, self._comment_above(at, "//"))]
+        places = [atom.location for atom in tree.atoms(body, (tree.Negation, tree.Aggregate))]
+        # An order that does not name each atom once is left empty, and gets a warning.
+        whole = list(range(1, len(places) + 1))
+        orders = tuple(
+            (version, tuple(places[n - 1] for n in order) if sorted(order) == whole else ())
+            for version, order in plan.items()
+        )
+        comment = self._comment_above(at, "//")
+        return tree.Clause(heads, body, at, text, comment, bool(sides), orders)
 
     def heads(self, *heads: Atom) -> tuple[Atom, ...]:
         return heads
@@ -314,11 +360,18 @@ class _TreeBuilder(Transformer_NonRecursive[Token, Any]):
         digits = token.removesuffix("u")
         if len(digits) > 100:
             raise RuleError("this number does not fit in 64 bits", self._at(token))
-        value = int(digits, 10 if digits.isdigit() else 0)
-        return Constant(value, self._at(token), "number" if digits == token else "unsigned")
+        return Constant(
+            _integer(digits), self._at(token), "number" if digits == token else "unsigned"
+        )
 
     def string(self, token: Token) -> Term:
         return Constant(self._unquote(token), self._at(token), "symbol")
+
+    def nil(self, token: Token) -> Term:
+        return Constant(NIL, self._at(token), "record")
+
+    def autoinc(self, token: Token) -> Term:
+        return Call("autoinc", (), self._at(token))
 
     def call(self, name: Token, *arguments: Term) -> Term:
         return Call(str(name), arguments, self._at(name))

@@ -5,7 +5,8 @@ from decimal import Decimal
 from math import isfinite
 
 from ..functors import DECODE
-from ..schema import Primitive, Value
+from ..records import spelled
+from ..schema import RECORD, Primitive, Value
 from .tree import (
     Aggregate,
     Atom,
@@ -29,6 +30,10 @@ _ESCAPES = str.maketrans({'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\
 def show_value(value: Value, primitive: Primitive) -> str:
     if primitive == "symbol":
         return f'"{str(value).translate(_ESCAPES)}"'
+    if primitive == "record":
+        return spelled(
+            str(value), lambda s: show_value(s, "symbol"), lambda f: show_value(f, "float")
+        )
     if primitive == "unsigned":
         return f"{int(value) % 2**64}u"
     if primitive == "number":
@@ -77,6 +82,10 @@ def _show_call(call: Call, name: Namer) -> str:
     if call.functor in _PREFIX:
         return _PREFIX[call.functor] + _operand(call.arguments[0], name)
     arguments = [show(term, name) for term in call.arguments]
+    if call.functor == RECORD:
+        return f"[{', '.join(arguments)}]"
+    if call.functor == "autoinc":  # Its arguments only say when it is evaluated.
+        return "autoinc()"
     arguments += [call.target_type] if call.functor == "as" else []
     return f"{call.functor}({', '.join(arguments)})"
 

@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import TypeVar
+from typing import TypeGuard, TypeVar
 
 from ..errors import Location, RuleError
-from ..schema import Directive, Primitive, Value
+from ..schema import RECORD, Directive, Primitive, Value
 
 WILDCARD = "_"
 MAX_NESTING = 100
 
 # Nodes compare by identity, so that a stage can keep notes on each occurrence in a dict.
-# A term's `primitive` means nothing until the types are inferred.
+# A term's `primitive` means nothing until the types are inferred. If it is `record`, then
+# `composite` names the type.
 
 
 @dataclass(slots=True, eq=False)
@@ -22,6 +23,7 @@ class Variable:
     name: str
     location: Location
     primitive: Primitive = "number"
+    composite: str = ""
 
 
 @dataclass(slots=True, eq=False)
@@ -29,17 +31,23 @@ class Constant:
     value: Value
     location: Location
     primitive: Primitive = "number"
+    composite: str = ""
 
 
 @dataclass(slots=True, eq=False)
 class Call:
-    """An operator or a functor. For `as`, `target_type` names the type."""
+    """An operator, a functor or a constructor. For `as`, `target_type` names the type."""
 
     functor: str
     arguments: tuple[Term, ...]
     location: Location
     primitive: Primitive = "number"
     target_type: str = ""
+    composite: str = ""
+
+    @property
+    def operands(self) -> tuple[Primitive, ...]:
+        return tuple(argument.primitive for argument in self.arguments)
 
 
 @dataclass(slots=True, eq=False)
@@ -56,6 +64,7 @@ class Aggregate:
     primitive: Primitive = "number"
     outer: frozenset[str] = frozenset()
     counted: frozenset[str] = frozenset()
+    composite: str = ""
 
 
 @dataclass(slots=True, eq=False)
@@ -96,17 +105,24 @@ Term = Variable | Constant | Call | Aggregate
 Literal = Atom | Comparison | Negation | Disjunction
 Body = tuple[Literal, ...]
 Node = Term | Literal
+Orders = tuple[tuple[int, tuple[Location, ...]], ...]
 
 
 @dataclass(slots=True, eq=False)
 class Clause:
-    """A rule or a fact as it was written."""
+    """A rule or a fact as it was written.
+
+    The body of a subsumption starts with its two sides, and its head is the first of them.
+    """
 
     heads: tuple[Atom, ...]
     body: Body
     location: Location
     text: str
     comment: str
+    is_subsumption: bool = False
+    #: What `.plan` says: for each version, the places of the atoms in the order to join them.
+    orders: Orders = ()
 
 
 @dataclass(slots=True, eq=False)
@@ -118,6 +134,7 @@ class Rule:
     location: Location
     text: str
     comment: str
+    orders: Orders = ()
 
 
 @dataclass(slots=True)
@@ -134,15 +151,25 @@ class RelationDeclaration:
     qualifiers: frozenset[str]
     doc: str
     location: Location
+    choice_domains: tuple[tuple[str, ...], ...] = ()
 
 
 @dataclass(slots=True)
 class TypeDeclaration:
-    """A subtype of its one member, or the union of its members."""
+    """A subtype of its one member, the union of its members, or what its `branches` make."""
 
     name: str
     members: tuple[str, ...]
     is_subtype: bool
+    location: Location
+    branches: tuple[tuple[str, tuple[Attribute, ...]], ...] = ()
+
+
+@dataclass(slots=True)
+class FunctorDeclaration:
+    name: str
+    parameters: tuple[str, ...]
+    result: str
     location: Location
 
 
@@ -183,10 +210,21 @@ class Once:
     """`.once` or `#pragma once`."""
 
 
-Definition = Clause | RelationDeclaration | TypeDeclaration | Directive
-Item = Definition | Component | Instance | Override | Include | Once
+Definition = Clause | RelationDeclaration | TypeDeclaration | FunctorDeclaration | Directive
+Item = Definition | Component | Instance | Override | Include
 
 N = TypeVar("N", bound=Node)
+
+
+def is_constructor(node: Node) -> TypeGuard[Call]:
+    return isinstance(node, Call) and node.functor[0] in (RECORD, "$")
+
+
+def pattern_variables(term: Term) -> list[Variable]:
+    """Those that get their values when `term` is matched with a known one."""
+    if is_constructor(term):
+        return [variable for field in term.arguments for variable in pattern_variables(field)]
+    return [term] if isinstance(term, Variable) else []
 
 
 def children(node: Node) -> tuple[Node, ...]:
@@ -288,10 +326,10 @@ class FreshNames:
 
     def like(self, variable: Variable) -> Variable:
         name = f"{written_name(variable.name)}#{self._series}{next(self._numbers)}"
-        return Variable(name, variable.location, variable.primitive)
+        return replace(variable, name=name)
 
     def holding(self, term: Term) -> Variable:
-        return self.like(Variable(WILDCARD, term.location, term.primitive))
+        return self.like(Variable(WILDCARD, term.location, term.primitive, term.composite))
 
 
 def written_name(name: str) -> str:

@@ -12,7 +12,8 @@ class Machine:
 
     def __init__(self, relations: tuple[bytes, ...], indexes: tuple[bytes, ...], room: int) -> None:
         """A relation is a letter for each column. An index is 32-bit numbers: its relation, its
-        ranged column or -1, and its keys. Past `room` bytes it raises MemoryError."""
+        ranged column or -1, the relation of the rows that it may drop or -1, and its keys.
+        Past `room` bytes it raises MemoryError."""
     def clear(self, constants: dict[str, int]) -> None:
         """Drop all rows, and all symbols but these, which are numbered from 0 in order."""
     def load(self, relation: int, rows: Iterable[Row]) -> None: ...

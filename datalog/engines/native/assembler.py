@@ -4,10 +4,10 @@ import struct
 from array import array
 from collections.abc import Iterable, Sequence
 
-from ...functors import DECODE, Ordinals
+from ...functors import DECODE
 from ...schema import Primitive, Value
 from ._kernel import OPCODES
-from .bytecode import Bytecode
+from .bytecode import Bytecode, Shape
 from .callbacks import Callback, Functor
 
 _NUMBERS = {name: number for number, name in enumerate(OPCODES.split())}
@@ -28,7 +28,7 @@ Operand = Register | Label
 
 
 def kind(primitive: Primitive) -> int:
-    return ord(primitive[0])
+    return ord("n" if primitive == "record" else primitive[0])
 
 
 class Assembler:
@@ -40,6 +40,7 @@ class Assembler:
         self._relations: list[bytes] = []
         self._indexes: dict[bytes, int] = {}
         self._symbols: dict[str, int] = {}
+        self._shapes: dict[Shape, int] = {}
         self._callbacks: list[Callback] = []
         self._functions = 0
         self._functors: dict[Callback, int] = {}
@@ -61,6 +62,8 @@ class Assembler:
     def constant(self, value: Value, primitive: Primitive = "number") -> Register:
         if primitive == "symbol":
             word = self._symbols.setdefault(str(value), len(self._symbols))
+        elif primitive == "record":
+            word = 0  # `nil` is the only such constant.
         elif primitive == "float":
             (word,) = struct.unpack("q", struct.pack("d", DECODE["float"](value)))
         else:
@@ -82,17 +85,26 @@ class Assembler:
         self._relations.append(bytes(map(kind, primitives)))
         return len(self._relations) - 1
 
-    def index(self, relation: int, keys: Sequence[int], ranged: int | None) -> int:
-        layout = array("i", (relation, -1 if ranged is None else ranged, *keys)).tobytes()
+    def shape(self, constructor: str, fields: tuple[Primitive, ...]) -> int:
+        """The relation of the values that the constructor has made."""
+        if (constructor, fields) not in self._shapes:
+            self._shapes[constructor, fields] = self.relation(fields)
+        return self._shapes[constructor, fields]
+
+    def index(
+        self, relation: int, keys: Sequence[int], ranged: int | None, gone: int | None
+    ) -> int:
+        optional = (-1 if number is None else number for number in (ranged, gone))
+        layout = array("i", (relation, *optional, *keys)).tobytes()
         return self._indexes.setdefault(layout, len(self._indexes))
 
     def callback(self, callback: Callback) -> int:
-        """The number of its first function. Only functors, which have no state, are shared."""
+        """The number of its first function. Ranges and aggregators are not shared."""
         first = self._functions
         if isinstance(callback, Functor) and self._functors.setdefault(callback, first) != first:
             return self._functors[callback]
         self._callbacks.append(callback)
-        self._functions += len(callback.functions(Ordinals()))
+        self._functions += callback.count_of_functions
         return first
 
     def link(self) -> Bytecode:
@@ -108,4 +120,5 @@ class Assembler:
             tuple(self._indexes),
             self._symbols,
             tuple(self._callbacks),
+            self._shapes,
         )

@@ -2,7 +2,11 @@
 
 from typing import NamedTuple
 
+from ...schema import Primitive
 from .callbacks import Callback
+
+#: A constructor, and the types of its fields.
+Shape = tuple[str, tuple[Primitive, ...]]
 
 
 class Bytecode(NamedTuple):
@@ -10,8 +14,9 @@ class Bytecode(NamedTuple):
     code: bytes
     #: What the registers hold at the start.
     registers: bytes
-    #: Those of the plan's `tables`, in order, and then those that aggregates count in.
+    #: Those of the plan's `tables`, in order, and then those of constructors and aggregates.
     relations: tuple[bytes, ...]
     indexes: tuple[bytes, ...]
     symbols: dict[str, int]
     callbacks: tuple[Callback, ...]
+    shapes: dict[Shape, int]

@@ -13,18 +13,14 @@ from ...schema import Primitive, Value
 
 
 class Functor(NamedTuple):
-    name: str
-    operand: Primitive
-    #: None for a comparison.
-    result: Primitive | None
+    signature: functors.Signature
+    count_of_functions: int = 1
 
-    def functions(self, ordinals: functors.Ordinals) -> list[Function]:
-        if self[:2] == ("ord", "symbol"):
-            return [ordinals.__getitem__]
-        apply = functors.implementation(*self)
-        if self.result is None:
+    def functions(self, own: functors.Functors) -> list[Function]:
+        apply = own.implementation(self.signature)
+        if self.signature.result is None:
             return [lambda *sides: apply(*sides) or None]
-        if self.result == "float":
+        if self.signature.result == "float":
             return [lambda *operands: _plain(apply(*operands), "float")]
         return [apply]
 
@@ -33,8 +29,9 @@ class Range(NamedTuple):
     """One function starts it, and the next gives its values."""
 
     primitive: Primitive
+    count_of_functions: int = 2
 
-    def functions(self, _ordinals: functors.Ordinals) -> list[Function]:
+    def functions(self, _own: functors.Functors) -> list[Function]:
         values: Iterator[Value] = iter(())
 
         def start(*bounds: Value) -> None:
@@ -50,8 +47,9 @@ class Aggregator(NamedTuple):
     function: str
     operand: Primitive
     result: Primitive
+    count_of_functions: int = 3
 
-    def functions(self, _ordinals: functors.Ordinals) -> list[Function]:
+    def functions(self, _own: functors.Functors) -> list[Function]:
         values: list[Value] = []
         fold = partial(functors.aggregate, self.function, self.operand, values)
         return [values.clear, values.append, lambda: _plain(fold(), self.result)]

@@ -1,7 +1,7 @@
 """A plan to the kernel's instructions: its strata in order, each semi-naive."""
 
 from collections.abc import Callable, Sequence
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from ...plan.steps import Join, Plan, Stratum
 from ...syntax.tree import Rule
@@ -28,6 +28,8 @@ class _Compiler:
             name: (self.out.relation(c.primitive for c in table.relation.columns), table.relation)
             for name, table in plan.tables.items()
         }
+        for branch in chain.from_iterable(plan.program.types.composites.values()):
+            self.out.shape(branch.constructor, branch.primitives)
 
     def stratum(self, position: int, stratum: Stratum) -> None:
         self.out.emit("STRATUM", position)

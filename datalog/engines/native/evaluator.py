@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -18,6 +18,7 @@ from ..watch import Watch
 if TYPE_CHECKING:
     from ...plan.steps import Plan
     from ._kernel import Machine
+    from .records import Records
 
 _ROW_NUMBER_BYTES = 4
 _UNLIMITED = 2**63
@@ -53,16 +54,23 @@ class NativeEvaluator(Evaluator):
 
     @cached_property
     def _functions(self) -> tuple[Function, ...]:
-        return tuple(f for one in self._bytecode.callbacks for f in one.functions(self.ordinals))
+        return tuple(f for one in self._bytecode.callbacks for f in one.functions(self.functors))
+
+    @cached_property
+    def _records(self) -> Records:
+        from .records import Records
+
+        return Records(self._machine, self._bytecode.shapes)
 
     def _run(self, facts: Facts, watch: Watch) -> None:
         machine, bytecode = self._machine, self._bytecode
         machine.clear(bytecode.symbols)
+        vars(self).pop("_records", None)
         rounds, rows = (_UNLIMITED if n is None else min(n, _UNLIMITED) for n in watch.limits[:2])
         try:
-            for name in self.inputs:
+            for name, home in self.loaded.items():
                 if given := facts.get(name):
-                    self._load(name, given)
+                    self._load(home, given)
             hooks = watch, bool(watch.progress), bool(watch.profile), rounds, rows
             machine.run(bytecode.code, bytecode.registers, self._functions, *hooks)
         except MemoryError:
@@ -77,10 +85,13 @@ class NativeEvaluator(Evaluator):
         watch.check(machine.join(), 0)
 
     def _load(self, name: str, rows: Iterable[Row]) -> None:
+        relation = self.tables[name].relation
         try:
+            if relation.has_records:
+                rows = self._records.encode(relation, rows)
             self._machine.load(self._numbers[name], rows)
         except (TypeError, ValueError, OverflowError) as error:
-            raise misfit(self.tables[name].relation, error) from None
+            raise misfit(relation, error) from None
 
     def size(self, relation: str) -> int:
         return self._machine.size(self._numbers[relation])
@@ -89,19 +100,25 @@ class NativeEvaluator(Evaluator):
         return self._rows(relation, array("I", range(self.size(relation))).tobytes())
 
     def rows(self, relation: str) -> list[Row]:
+        if self.tables[relation].relation.has_records:
+            return super().rows(relation)
         return self._rows(relation, self._machine.sorted(self._numbers[relation]))
 
-    def _rows(self, relation: str, order: bytes) -> list[Row]:
-        width = len(self.tables[relation].relation.columns)
-        if not (width and order):
+    def _rows(self, name: str, order: bytes) -> list[Row]:
+        relation = self.tables[name].relation
+        if not (relation.columns and order):
             return [()] if order else []
-        values = self._machine.values(self._numbers[relation], order)
-        return list(zip(*[iter(values)] * width, strict=True))
+        values = self._machine.values(self._numbers[name], order)
+        rows = zip(*[iter(values)] * len(relation.columns), strict=True)
+        return list(self._records.decode(relation, rows) if relation.has_records else rows)
 
-    def values(self, relation: str, at_once: int) -> Iterator[Sequence[Value]]:
+    def values(self, relation: str, at_once: int) -> Iterable[Sequence[Value]]:
+        if self.tables[relation].relation.has_records:
+            return super().values(relation, at_once)
         machine, number, step = self._machine, self._numbers[relation], at_once * _ROW_NUMBER_BYTES
         order = machine.sorted(number)
         return (machine.values(number, order[at : at + step]) for at in range(0, len(order), step))
 
     def close(self) -> None:
         vars(self).pop("_machine", None)
+        vars(self).pop("_records", None)

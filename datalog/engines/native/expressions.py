@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from ...functors import Signature
 from ...schema import Primitive
-from ...syntax.tree import Call, Comparison, Constant, Term, Variable
+from ...syntax.tree import Call, Comparison, Constant, Term, Variable, is_constructor
 from .assembler import Assembler, Label, Register, kind
 from .callbacks import Functor
 
@@ -37,6 +38,7 @@ OPCODES: dict[Primitive, dict[str, str]] = {
         name: f"F_{(_INTEGER | _SIGNED)[name]}"
         for name in ("+", "-", "*", "/", "min", "max", "=", "!=", "<", "<=")
     },
+    "record": {"=": "EQUAL", "!=": "UNEQUAL"},
     "symbol": {"=": "EQUAL", "!=": "UNEQUAL", "<": "TEXT_LESS", "<=": "TEXT_AT_MOST"},
 }
 _LOGICAL = {"land": "AND", "lor": "OR", "lxor": "XOR"}
@@ -56,11 +58,14 @@ class Expressions:
             return self._out.constant(term.value, term.primitive)
         assert isinstance(term, Call)
         operands = [self.term(argument, scope, fail) for argument in term.arguments]
-        result = self._in_kernel(term, operands, fail)
+        if is_constructor(term):
+            return self._compute("PACK", self._out.shape(term.functor, term.operands), *operands)
+        result = self._in_kernel(term, operands, fail) if operands else None
         if result is None:
-            primitives = [argument.primitive for argument in term.arguments]
-            function = self._out.callback(Functor(term.functor, primitives[0], term.primitive))
-            result = self.call(function, operands, primitives, term.primitive, fail)
+            function = self._out.callback(
+                Functor(Signature(term.functor, term.operands, term.primitive))
+            )
+            result = self.call(function, operands, term.operands, term.primitive, fail)
         return result
 
     def test(self, comparison: Comparison, scope: Scope, fail: Label) -> None:
@@ -71,7 +76,7 @@ class Expressions:
         if operator in OPCODES[primitive]:
             self._out.emit(OPCODES[primitive][operator], fail, *sides)
         else:
-            function = self._out.callback(Functor(operator, primitive, None))
+            function = self._out.callback(Functor(Signature(operator, (primitive,) * 2)))
             self.call(function, sides, [primitive] * 2, "number", fail)
 
     def call(

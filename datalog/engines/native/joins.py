@@ -9,14 +9,15 @@ from collections.abc import Mapping, Sequence
 from itertools import chain
 
 from ...check.lowering import is_range
-from ...plan.steps import Exists, Fold, Scan, Step, Test, step_variables
-from ...schema import Relation
-from ...syntax.tree import Atom, Call, Variable, free_variables
+from ...plan.steps import Exists, Fold, Scan, Step, Test, Unpack, step_variables
+from ...schema import ALL, GONE, Relation
+from ...syntax.tree import Atom, Call, Term, Variable, free_variables
 from .assembler import Assembler, Label, Register
 from .callbacks import Aggregator, Range
 from .expressions import OPCODES, Expressions
 
 Scope = dict[str, Register]
+_Instruction = tuple[str, Label, *tuple[int, ...]]
 
 _NO_LIMIT = 2**32 - 1
 _WORST = {
@@ -81,6 +82,8 @@ class JoinWriter:
                 some, none = (fail, after) if step.negated else (after, fail)
                 self._exists(step.steps, dict(scope), some, none)
                 self._out.mark(after)
+            elif isinstance(step, Unpack):
+                self._unpack(step, scope, fail)
             elif isinstance(step, Fold):
                 scope[step.variable.name] = self._fold(step, dict(scope), fail)
             elif isinstance(step.term, Call) and is_range(step.term):
@@ -112,7 +115,12 @@ class JoinWriter:
         if len(keys) == len(terms):
             self._out.emit("HAS", none, some, number, self._limit(scan), *keys)
         else:
-            self._out.emit("HAS_ANY", none, some, self._out.index(number, scan.keys, None), *keys)
+            self._out.emit("HAS_ANY", none, some, self._index(scan, scan.keys, None), *keys)
+
+    def _index(self, scan: Scan, keys: Sequence[int], ranged: int | None) -> int:
+        name = scan.atom.relation
+        gone = self._relations[name.replace(ALL, GONE)][0] if name.endswith(ALL) else None
+        return self._out.index(self._relations[name][0], keys, ranged, gone)
 
     def _limit(self, scan: Scan) -> Register:
         return self._limits.get(scan.atom, self._out.constant(_NO_LIMIT))
@@ -137,9 +145,9 @@ class JoinWriter:
             return fail
         keys, ranged = () if atom is self._delta else self._index_keys(scan), self._ranged(scan)
         cursor = self._cursor if atom is self._delta else out.temporary(2)
-        advance: tuple[str, Label, *tuple[int, ...]] = ("NEXT_ROW", fail, cursor, number)
+        advance: _Instruction = ("NEXT_ROW", fail, cursor, number)
         if keys or ranged is not None or (atom in self._limits and atom is not self._delta):
-            index = out.index(number, keys, ranged)
+            index = self._index(scan, keys, ranged)
             values = [term(atom.arguments[column], scope, fail) for column in keys]
             out.emit("SEARCH", fail, cursor, index, *values)
             for bound in scan.bounds if ranged is not None else ():
@@ -151,24 +159,40 @@ class JoinWriter:
         elif atom is not self._delta:
             out.emit("ALL", cursor, number)
 
-        names = Counter(t.name for t in atom.arguments if isinstance(t, Variable))
-        loads: dict[int, Register] = {}
-        tests: list[tuple[Register, Register]] = []
-        for column, argument in enumerate(atom.arguments):
-            if column in keys:
-                continue
-            if not isinstance(argument, Variable) or argument.name in scope:
-                loads[column] = out.temporary()
-                tests.append((loads[column], term(argument, scope, fail)))
-            elif self._mentions[argument.name] > 1 or names[argument.name] > 1:
-                loads[column] = scope[argument.name] = out.temporary()
         again = out.mark()
-        out.emit(*advance, len(loads), *chain.from_iterable(loads.items()))
-        for sides in tests:
-            out.emit("EQUAL", again, *sides)
+        self._match(advance, atom.arguments, keys, scope, again)
         for bound in scan.bounds if ranged is None else ():
             self._expressions.test(bound, scope, again)
         return again
+
+    def _unpack(self, step: Unpack, scope: Scope, fail: Label) -> None:
+        shape = self._out.shape(step.pattern.functor, step.pattern.operands)
+        instruction = "UNPACK", fail, scope[step.value.name], shape
+        self._match(instruction, step.pattern.arguments, (), scope, fail)
+
+    def _match(
+        self,
+        instruction: _Instruction,
+        terms: Sequence[Term],
+        keys: Sequence[int],
+        scope: Scope,
+        fail: Label,
+    ) -> None:
+        """Have `instruction` load the columns that are needed, and test those that are known."""
+        names = Counter(term.name for term in terms if isinstance(term, Variable))
+        loads: dict[int, Register] = {}
+        tests: list[tuple[Register, Register]] = []
+        for column, term in enumerate(terms):
+            if column in keys:
+                continue
+            if not isinstance(term, Variable) or term.name in scope:
+                loads[column] = self._out.temporary()
+                tests.append((loads[column], self._expressions.term(term, scope, fail)))
+            elif self._mentions[term.name] > 1 or names[term.name] > 1:
+                loads[column] = scope[term.name] = self._out.temporary()
+        self._out.emit(*instruction, len(loads), *chain.from_iterable(loads.items()))
+        for sides in tests:
+            self._out.emit("EQUAL", fail, *sides)
 
     def _range(self, call: Call, scope: Scope, fail: Label) -> tuple[Register, Label]:
         out, primitive = self._out, call.primitive

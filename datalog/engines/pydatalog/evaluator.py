@@ -8,16 +8,17 @@ loop for ever on mutually recursive goals.
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count, zip_longest
+from itertools import count, islice, zip_longest
 from typing import Any, NamedTuple
 
 from pyDatalog import pyDatalog, pyEngine
 
-from ...functors import DECODE, ENCODE, Ordinals, convert_rows
+from ...functors import DECODE, ENCODE, Functors, convert_rows
 from ...plan.matching import Bindings, Matcher
 from ...plan.steps import Exists, Fold, Plan, Scan, Step, Test, step_variables
 from ...schema import Row
 from ...syntax.tree import Atom, Comparison, Constant, Rule, Term, Variable
+from ...tables import canonical_rows
 from ..evaluator import Evaluator, Facts
 from ..watch import Watch
 
@@ -28,7 +29,7 @@ class _Goal(NamedTuple):
     number: int
     rule: Rule
     steps: list[Step]
-    #: The atom that reads only what the last round found.
+    #: The atom that reads only the rows that it has not seen yet.
     delta: Atom | None = None
 
 
@@ -37,7 +38,7 @@ class PyDatalogEvaluator(Evaluator):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self._rows: dict[str, set[Row]] = {}
+        self._rows: dict[str, dict[Row, None]] = {}
         self._goals: list[list[_Goal]] = []
         for stratum in plan.strata:
             goals = [_Goal(self._number(f), f, []) for facts in stratum.facts for f in facts]
@@ -47,16 +48,17 @@ class PyDatalogEvaluator(Evaluator):
             self._goals.append(goals)
 
     def _run(self, facts: Facts, watch: Watch) -> None:
-        self._rows = {name: set() for name in self.tables}
-        for name in self.inputs:
+        self._rows = {name: {} for name in self.tables}
+        for name, home in self.loaded.items():
             relation = self.tables[name].relation
-            self._rows[name].update(convert_rows(relation, facts.get(name, ()), ENCODE))
+            rows = canonical_rows(relation, facts.get(name, ()))
+            self._rows[home] = dict.fromkeys(convert_rows(relation, rows, ENCODE))
         callers_logic = pyDatalog.Logic(True)
-        solver = _Solver(self._rows, self.ordinals, watch)
+        solver = _Solver(self._rows, self.functors, watch)
         try:
             for number, goals in enumerate(self._goals):
                 pyDatalog.Logic()
-                solver.solve(number, self.strata[number], goals)
+                solver.solve(number, goals)
         finally:
             solver.remove_resolvers()
             pyDatalog.Logic(callers_logic)
@@ -98,11 +100,12 @@ def _delta(relation: str) -> str:
 
 
 class _Solver(Matcher):
-    def __init__(self, rows: dict[str, set[Row]], ordinals: Ordinals, watch: Watch) -> None:
-        super().__init__(rows.__getitem__, ordinals)
+    def __init__(self, rows: dict[str, dict[Row, None]], functors: Functors, watch: Watch) -> None:
+        super().__init__(rows.__getitem__, functors)
         self._rows = rows
         self._watch = watch
         self._derived = 0
+        self._seen: dict[int, int] = {}
         self._resolvers: list[str] = []
         self._subqueries: dict[int, tuple[str, list[str], list[str]]] = {}
 
@@ -110,38 +113,39 @@ class _Solver(Matcher):
         while self._resolvers:
             del pyEngine.Python_resolvers[self._resolvers.pop()]
 
-    def solve(self, number: int, stratum: Sequence[str], goals: Sequence[_Goal]) -> None:
+    def solve(self, number: int, goals: Sequence[_Goal]) -> None:
         clauses = [(goal, self._add_rule(goal)) for goal in goals]
         repeated = [clause for clause in clauses if clause[0].delta]
         self._watch.round(number, 0, -1, self._derived)
-        grown = self._round(stratum, [clause for clause in clauses if not clause[0].delta])
-        for name in stratum:  # Given rows are new to the rules, too.
-            self._rows[_delta(name)] = set(self._rows[name])
+        grown = self._round([clause for clause in clauses if not clause[0].delta])
         rounds = 0
         while repeated and (not rounds or grown >= 0):
             rounds += 1
             self._watch.round(number, rounds, grown, self._derived)
-            grown = self._round(stratum, repeated)
+            grown = self._round(repeated)
         self.remove_resolvers()
 
-    def _round(self, stratum: Sequence[str], clauses: list[tuple[_Goal, str]]) -> int:
+    def _round(self, clauses: list[tuple[_Goal, str]]) -> int:
         """Ask for each goal, and store the new rows. Returns a join that found some, or -1."""
-        new: dict[str, set[Row]] = {name: set() for name in stratum}
         grown = -1
         for goal, predicate in clauses:
+            if goal.delta and not self._take_unseen(goal.number, goal.delta.relation):
+                continue
             name, columns = goal.rule.head.relation, map(str, range(len(goal.rule.head.arguments)))
-            if found := set(_ask(predicate, _variables(columns))) - self._rows[name] - new[name]:
-                new[name] |= found
-                self._derived += len(found)
-                grown = goal.number
-                self._watch.check(grown, self._derived)
-        for name, rows in new.items():
-            self._rows[name] |= rows
-            self._rows[_delta(name)] = rows
-            self.forget(_delta(name))
-            if rows:
+            rows, size = self._rows[name], len(self._rows[name])
+            rows.update(dict.fromkeys(_ask(predicate, _variables(columns))))
+            if len(rows) > size:
                 self.forget(name)
+                self._derived += len(rows) - size
+                self._watch.check(grown := goal.number, self._derived)
         return grown
+
+    def _take_unseen(self, join: int, relation: str) -> bool:
+        rows = self._rows[relation]
+        seen, self._seen[join] = self._seen.get(join, 0), len(rows)
+        self._rows[_delta(relation)] = dict.fromkeys(islice(rows, seen, None))
+        self.forget(_delta(relation))
+        return seen < len(rows)
 
     def _add_rule(self, goal: _Goal) -> str:
         predicate = _new_predicate()

@@ -10,6 +10,7 @@ from ...errors import EngineError, LimitExceeded
 from ...fact_files import read_facts, write_facts
 from ...plan.steps import Plan
 from ...schema import Relation, Row
+from ...tables import canonical_rows
 from ..evaluator import Evaluator, Facts
 from ..watch import Limits, Watch
 from .text import program_text
@@ -61,7 +62,8 @@ class SouffleEvaluator(Evaluator):
             (folder / "rules.dl").write_text(source, encoding="utf-8")
             for name in self.inputs:
                 path = folder / f"{names[name]}.facts"
-                write_facts(path, self.tables[name].relation, facts.get(name, ()), _QUOTED)
+                relation = self.tables[name].relation
+                write_facts(path, relation, canonical_rows(relation, facts.get(name, ())), _QUOTED)
             _run(_binary(), folder, options(needs_checking), watch.limits)
             self._rows = {
                 name: _read_result(folder / f"{names[name]}.csv", self.tables[name].relation)
@@ -102,4 +104,10 @@ def _read_result(path: Path, relation: Relation) -> list[Row]:
     if all(column.primitive != "symbol" for column in relation.columns):
         return rows
     # Soufflé both doubles a quote and puts a backslash before it.
-    return [tuple(v.replace('\\"', '"') if isinstance(v, str) else v for v in row) for row in rows]
+    return [
+        tuple(
+            v.replace('\\"', '"') if c.primitive == "symbol" else v
+            for v, c in zip(row, relation.columns, strict=True)
+        )
+        for row in rows
+    ]

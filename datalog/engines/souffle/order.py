@@ -10,11 +10,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...check.grounding import grounded
-from ...check.lowering import is_range
+from ...check.lowering import is_autoinc, is_range
 from ...check.normalise import counted_variables
 from ...errors import RuleError
 from ...plan.join_order import order_body
-from ...plan.steps import Bind, Fold, Scan, Step, Test
+from ...plan.steps import Bind, Fold, Scan, Step, Test, Unpack
 from ...syntax.tree import (
     Aggregate,
     Atom,
@@ -46,7 +46,7 @@ class Ordered(NamedTuple):
 
 def can_order(rule: Rule) -> bool:
     """Whether Soufflé can read this flat rule, and gives it the same meaning wherever it is cut."""
-    return all(map(_is_plain, rule.body))
+    return all(map(_is_plain, rule.body)) and not any(map(is_autoinc, walk(rule.body)))
 
 
 def _is_plain(literal: Literal) -> bool:
@@ -206,6 +206,8 @@ def _literals(steps: Iterable[Step]) -> Iterator[Literal]:
             yield from step.bounds
         elif isinstance(step, Bind):
             yield Comparison("=", step.variable, step.term, step.term.location)
+        elif isinstance(step, Unpack):
+            yield Comparison("=", step.value, step.pattern, step.pattern.location)
         elif isinstance(step, Fold):
             yield Comparison("=", step.variable, step.aggregate, step.aggregate.location)
         elif isinstance(step, Test):

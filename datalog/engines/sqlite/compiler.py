@@ -17,7 +17,7 @@ def compile_script(plan: Plan, number: Callable[[Rule], int]) -> Script:
     """`number` gives each statement its number."""
     writer = _StatementWriter(plan, number)
     strata = tuple(map(writer.stratum, plan.strata))
-    return Script(writer.tables, writer.searches, strata, frozenset(writer.expressions.functions))
+    return Script(writer.tables, writer.searches, strata, writer.expressions.functions)
 
 
 def _wish(scan: Scan, relation: Relation) -> Search:

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ...schema import Row
-from ...tables import insert_rows, quote, read_rows
+from ...tables import canonical_rows, insert_rows, quote, read_rows
 from ..evaluator import Evaluator, Facts
 from ..watch import Watch
 from .functions import register_functions
@@ -48,7 +48,7 @@ class SqliteEvaluator(Evaluator):
         connection.executescript(
             "PRAGMA automatic_index = OFF; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = OFF;"
         )
-        register_functions(connection, self.script.functions, self.ordinals)
+        register_functions(connection, self.script.functions, self.functors)
         # A deserialized database works through a small cache, so its pages are copied out.
         with closing(sqlite3.connect(":memory:")) as blank:
             blank.deserialize(zlib.decompress(self._blank))
@@ -64,8 +64,9 @@ class SqliteEvaluator(Evaluator):
                     connection.execute(f"DELETE FROM {quote(self.tables[name].name)}")
                     sizes[name] = 0
             self._sizes_are_right = False
-            for name in self.inputs:
-                sizes[name] = insert_rows(connection, self.tables[name], facts.get(name, ()))
+            for name, home in self.loaded.items():
+                rows = canonical_rows(self.tables[name].relation, facts.get(name, ()))
+                sizes[home] = insert_rows(connection, self.tables[home], rows)
             Runner(connection, "main", sizes, watch).run(self.script)
         self._sizes_are_right = True
 
@@ -79,7 +80,7 @@ class SqliteEvaluator(Evaluator):
 
     def _on_database(self, connection: sqlite3.Connection, watch: Watch) -> Iterator[None]:
         """In place, so that tables larger than memory go to disk."""
-        return evaluate_stored(self.script, self.inputs, connection, watch)
+        return evaluate_stored(self.script, self.inputs, self.functors, connection, watch)
 
     def close(self) -> None:
         if connection := vars(self).pop("connection", None):

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from ...functors import Signature
 from ...schema import Primitive, Value
 from ...syntax.tree import Call, Comparison, Constant, Term, Variable
-from ...tables import quote
 
 # On overflow SQLite goes on in floating point, so one test covers a whole tree of these.
 _OVERFLOWING = ("+", "-", "*", "negate")
@@ -34,6 +34,7 @@ _TEMPLATES: dict[Primitive, dict[str, str]] = {
     },
     "unsigned": {**_INTEGER_TEMPLATES, "bshr": _INTEGER_TEMPLATES["bshru"]},
     "float": {},
+    "record": {},
     "symbol": {"strlen": "length(CAST({0} AS BLOB))", "to_string": "{0}"},
 }
 
@@ -42,13 +43,18 @@ class Expressions:
     """Writes expressions, and notes the Python functions that they call."""
 
     def __init__(self) -> None:
-        self.functions: set[str] = set()
+        self.functions: dict[Signature, str] = {}
 
-    def function(self, name: str, operand: Primitive, result: str, *arguments: str) -> str:
-        """A call of a Python function, whose SQL name says all that is needed to make it."""
-        full_name = f"{name} {operand} {result}".strip()
-        self.functions.add(full_name)
-        return f"{quote(full_name)}({', '.join(arguments)})"
+    def call(self, signature: Signature, *arguments: str) -> str:
+        """A call of a Python function."""
+        name = self.functions.setdefault(signature, f"f{len(self.functions)}")
+        return f"{name}({', '.join(arguments)})"
+
+    def function(
+        self, name: str, operand: Primitive, result: Primitive | None, *arguments: str
+    ) -> str:
+        """The same, for operands of one type."""
+        return self.call(Signature(name, (operand,) * len(arguments), result), *arguments)
 
     def constant(self, value: Value) -> str:
         if isinstance(value, str):
@@ -82,7 +88,7 @@ class Expressions:
         return native, self.function(term.functor, "number", "number", *exact)
 
     def _call(self, call: Call, arguments: list[str]) -> str:
-        name, operand = call.functor, call.arguments[0].primitive
+        name, (operand, *_) = call.functor, call.operands or ("record",)
         template = _TEMPLATES[operand].get(name)
         if template and not (name == "as" and call.primitive == "float"):
             return template.format(*arguments)
@@ -96,7 +102,7 @@ class Expressions:
                 return f"({a} / {b})"
             negated = self.function("negate", "number", "number", a)
             return f"CASE {b} WHEN -1 THEN {negated} ELSE {a} / {b} END"
-        return self.function(name, operand, call.primitive, *arguments)
+        return self.call(Signature(name, call.operands, call.primitive), *arguments)
 
     def comparison(self, comparison: Comparison, values: Mapping[str, str]) -> str:
         """A test that SQLite will not use to choose an index: the join order has done that."""
@@ -106,7 +112,7 @@ class Expressions:
             return f"instr({right}, {left}) {'>' if operator == 'contains' else '='} 0"
         is_native = primitive != "float" and (primitive != "unsigned" or operator in ("=", "!="))
         if operator in ("match", "!match") or not is_native:
-            return self.function(operator, primitive, "", left, right)
+            return self.function(operator, primitive, None, left, right)
         return f"+{left} {operator} +{right}"
 
 

@@ -3,10 +3,10 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import islice
-from typing import Any, cast
+from typing import Any
 
 from ... import functors
 from ...schema import Primitive, Value
@@ -55,23 +55,17 @@ def _range_as_json(primitive: Primitive, *bounds: Value) -> str:
 
 
 def register_functions(
-    connection: sqlite3.Connection, names: Iterable[str], ordinals: functors.Ordinals
+    connection: sqlite3.Connection, names: Mapping[functors.Signature, str], own: functors.Functors
 ) -> None:
-    """Each name is a functor, its operands' type, and the kind of its result if it has one."""
-    for name in names:
-        functor, operand_name, *rest = name.split()
-        operand = cast(Primitive, operand_name)
-        function: Callable[..., Any]
-        if rest == ["aggregate"]:
-            factory: Any = partial(_Aggregator, functor, operand)
-            connection.create_aggregate(name, 1, factory)
-            continue
-        if functor == "range":
-            function = _keeping_failure(partial(_range_as_json, operand))
-        elif (functor, operand) == ("ord", "symbol"):
-            function = ordinals.__getitem__
-        else:
-            function = _keeping_failure(
-                functors.implementation(functor, operand, *cast(list[Primitive], rest))
-            )
-        connection.create_function(name, -1, function, deterministic=True)
+    for signature, name in names.items():
+        match signature.name.split():
+            case ["aggregate", fold]:
+                factory: Any = partial(_Aggregator, fold, signature.operands[0])
+                connection.create_aggregate(name, 1, factory)
+                continue
+            case ["range"]:
+                function: Callable[..., Any] = partial(_range_as_json, signature.operands[0])
+            case _:
+                function = own.implementation(signature)
+        is_pure = not signature.has_state
+        connection.create_function(name, -1, _keeping_failure(function), deterministic=is_pure)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
 from ...check.lowering import is_range, may_fail
-from ...plan.steps import Bind, Exists, Fold, Scan, Step, Test, step_variables
+from ...plan.steps import Bind, Exists, Fold, Scan, Step, Test, Unpack, step_variables
 from ...syntax.tree import Atom, Call, Constant, Term, Variable, free_variables
 from ...tables import Table, quote
 from .expressions import Expressions
@@ -73,6 +73,8 @@ class _Select:
                 self._scan(step)
             elif isinstance(step, Test):
                 self._conditions.append(self._expressions.comparison(step.comparison, self._values))
+            elif isinstance(step, Unpack):
+                self._unpack(step, needed)
             elif isinstance(step, Exists):
                 self._conditions.append(self._exists(step))
             else:
@@ -143,6 +145,17 @@ class _Select:
             limit = self._expressions.term(bound.right, self._values)
             self._conditions.append(f"{column} {bound.operator} +{limit}")
 
+    def _unpack(self, step: Unpack, needed: set[str]) -> None:
+        value = self._values[step.value.name]
+        is_made, *fields = (self._expressions.call(one, value) for one in step.signatures)
+        self._conditions.append(is_made)
+        for term, field in zip(step.pattern.arguments, fields, strict=True):
+            if isinstance(term, Variable) and term.name not in self._values:
+                self._values[term.name] = field
+            else:
+                self._conditions.append(f"{field} = +{self._expressions.term(term, self._values)}")
+        self._cut(needed)
+
     def _read_in_key_order(self, table: Table, alias: str) -> None:
         """What is read in order tends to be looked up and written in order, too."""
         first = table.indexes[0][0]
@@ -169,7 +182,7 @@ class _Select:
 
     def _range(self, call: Call) -> str:
         bounds = [self._expressions.term(term, self._values) for term in call.arguments]
-        array = self._expressions.function("range", call.primitive, "json", *bounds)
+        array = self._expressions.function("range", call.primitive, None, *bounds)
         alias = f"t{next(self._writer.numbers)}"
         self._sources.append(f"json_each({array}) {alias}")
         if call.primitive == "float":
@@ -194,7 +207,9 @@ class _Select:
             low = "sum(r0 & 4294967295)"
             value = f"ifnull(((sum(r0 >> 32) + ({low} >> 32)) << 32) | ({low} & 4294967295), 0)"
         else:
-            value = self._expressions.function(function, target.primitive, "aggregate", "r0")
+            value = self._expressions.function(
+                f"aggregate {function}", target.primitive, None, "r0"
+            )
             value = f"ifnull({value}, 0.0)" if function == "sum" else value
         return f"(SELECT {value} FROM ({matches}))"
 

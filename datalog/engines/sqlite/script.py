@@ -3,6 +3,7 @@
 from itertools import takewhile
 from typing import NamedTuple
 
+from ...functors import Signature
 from ...tables import Table
 
 
@@ -55,4 +56,4 @@ class Script(NamedTuple):
     searches: dict[str, frozenset[Search]]
     strata: tuple[Statements, ...]
     #: The SQL names of the Python functions that the statements call.
-    functions: frozenset[str]
+    functions: dict[Signature, str]

@@ -3,8 +3,8 @@
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
 
-from ...functors import Ordinals
-from ...tables import Table, one_state, quote, schema_of
+from ...functors import Functors
+from ...tables import Table, canonical_rows, insert_rows, one_state, quote, schema_of, stream_rows
 from ..watch import Watch
 from .functions import register_functions
 from .runner import Runner
@@ -15,7 +15,11 @@ _CACHE_KIB = 256 * 1024
 
 
 def evaluate_stored(
-    script: Script, inputs: Collection[str], connection: sqlite3.Connection, watch: Watch
+    script: Script,
+    inputs: Collection[str],
+    functors: Functors,
+    connection: sqlite3.Connection,
+    watch: Watch,
 ) -> Iterator[None]:
     """Yields once, while each derived relation is a table in `temp`.
 
@@ -43,7 +47,7 @@ def evaluate_stored(
         for name in names:
             connection.execute(f"DROP TABLE IF EXISTS temp.{quote(script.tables[name].name)}")
 
-    register_functions(connection, script.functions, Ordinals())
+    register_functions(connection, script.functions, functors)
     connection.execute("PRAGMA automatic_index = OFF")
     connection.execute(f"PRAGMA temp.cache_size = -{_CACHE_KIB}")
     try:
@@ -55,7 +59,13 @@ def evaluate_stored(
                     schema = schema_of(connection, table)
                     rows = f"SELECT {table.column_list} FROM {quote(schema)}.{quote(table.name)}"
                     searches = script.searches[name]
-                    if name in derived or not _serves_in_place(connection, schema, table, searches):
+                    if table.relation.has_records:  # Anyone's table may spell them otherwise.
+                        found = canonical_rows(table.relation, stream_rows(connection, table))
+                        create(table)
+                        sizes[name] = insert_rows(connection, table, found)
+                    elif name in derived or not _serves_in_place(
+                        connection, schema, table, searches
+                    ):
                         create(table)
                         order = ", ".join(str(column + 1) for column in table.indexes[0])
                         copy = f"INSERT OR IGNORE INTO temp.{quote(table.name)} {rows}"

@@ -47,6 +47,23 @@ static bool move_group(Index *index, Room *room, Group *group) {
     return true;
 }
 
+/* Otherwise, each better row for a key would be compared with all that came before it. */
+static void drop_gone(Index *index, Group *group) {
+    uint32_t *rows = rows_of(index, group), kept = 0, sorted = 0;
+    for (uint32_t i = 0; i < group->count; i++) {
+        if (relation_find(index->gone, row_of(index->relation, rows[i])) != NO_ROW) continue;
+        sorted += i < group->sorted;
+        rows[kept++] = rows[i];
+    }
+    /* A group is never empty, so one of them may have to stay. */
+    *group = kept > 1 ? (Group){group->hash, kept, group->place, sorted}
+                      : (Group){group->hash, 1, rows[0], 1};
+}
+
+static bool is_full(const Group *group) {
+    return !(group->count & (group->count - 1));
+}
+
 bool index_update(Index *index, Room *room) {
     Word key[MOST_COLUMNS];
     for (; index->covered < index->relation->settled; index->covered++) {
@@ -60,8 +77,8 @@ bool index_update(Index *index, Room *room) {
             index->used++;
             continue;
         }
-        bool is_full = !(group->count & (group->count - 1));
-        if (is_full && !move_group(index, room, group)) return false;
+        if (index->gone && is_full(group)) drop_gone(index, group);
+        if (is_full(group) && !move_group(index, room, group)) return false;
         index->members[group->place + group->count++] = index->covered;
     }
     return true;
@@ -95,6 +112,7 @@ void index_clear(Index *index, Room *room) {
     release(room, index->groups, index->size * sizeof(Group));
     release(room, index->members, index->members_size * sizeof(uint32_t));
     *index = (Index){.relation = index->relation,
+                     .gone = index->gone,
                      .keys = index->keys,
                      .key_count = index->key_count,
                      .ranged = index->ranged};

@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct {
     Relation *relation;
+    const Relation *gone; /* NULL, or rows that no search wants any more. */
     const int32_t *keys;
     int key_count;
     int ranged;       /* The column that orders each group, with sign; or -1 for oldest first. */

@@ -264,7 +264,8 @@ static bool execute(Run *run, const int32_t *code, Word *r) {
         case OP_HAS: {
             Relation *relation = &relations[pc[3]];
             gather(words, r, pc + 5, relation->width);
-            GO_TO(relation_find(relation, words) < r[pc[4]] ? pc[2] : pc[1]);
+            uint32_t row = relation_find(relation, words);
+            GO_TO(row < relation->settled && row < r[pc[4]] ? pc[2] : pc[1]);
         }
         case OP_HAS_ANY: {
             Group *group = search(machine, &machine->indexes[pc[3]], r, pc + 4, words);
@@ -275,16 +276,25 @@ static bool execute(Run *run, const int32_t *code, Word *r) {
             relation_clear(&relations[pc[1]], &machine->room);
             pc += 2;
             continue;
-        case OP_IS_NEW: {
+        case OP_IS_NEW:
+        case OP_PACK: {
             Relation *relation = &relations[pc[2]];
             uint32_t next = relation->count;
             gather(words, r, pc + 3, relation->width);
             uint32_t hash = hash_words(words, relation->width);
             uint32_t row = relation_add(relation, &machine->room, words, hash);
             if (row == NO_ROW) return returned(PyErr_NoMemory());
-            pc = row == next ? pc + 3 + relation->width : code + pc[1];
+            if (*pc == OP_PACK)
+                r[pc[1]] = (Word)(pc[2] + 1) << 32 | row;
+            else if (row != next)
+                GO_TO(pc[1]);
+            pc += 3 + relation->width;
             continue;
         }
+        case OP_UNPACK:
+            if (r[pc[2]] >> 32 != (Word)(pc[3] + 1)) GO_TO(pc[1]);
+            pc = scatter(r, row_of(&relations[pc[3]], (uint32_t)r[pc[2]]), pc + 4);
+            continue;
         case OP_RANGE:
             r[pc[1]] = r[pc[2]];
             r[pc[1] + 1] = range_length(SIGNED(r[pc[2]]), SIGNED(r[pc[3]]), SIGNED(r[pc[4]]));

@@ -50,8 +50,9 @@ static bool lay_out(Machine *machine, PyObject *relations, PyObject *indexes) {
         if (!relation) return false;
         machine->indexes[i] = (Index){.relation = relation,
                                       .ranged = numbers[1],
-                                      .keys = numbers + 2,
-                                      .key_count = (int)(PyBytes_Size(bytes) / 4 - 2)};
+                                      .gone = numbers[2] < 0 ? NULL : machine->relations + numbers[2],
+                                      .keys = numbers + 3,
+                                      .key_count = (int)(PyBytes_Size(bytes) / 4 - 3)};
     }
     return true;
 }

@@ -24,6 +24,8 @@
     X(HAS_ANY)  /* fail, place, index, keys */                                                     \
     X(FORGET)   /* relation */                                                                     \
     X(IS_NEW)   /* fail, relation, values: it is added at once */                                  \
+    X(PACK)     /* result, relation, values: `records.py` says what the word is */                 \
+    X(UNPACK)   /* fail, value, relation, and then as NEXT_ROW */                                  \
     X(RANGE)    /* cursor, start, stop, step */                                                    \
     X(STEP)     /* fail, cursor, step, result */                                                   \
     X(CALL)     /* fail, result, its kind, function, count, pairs of a value and its kind */       \

@@ -1,0 +1,90 @@
+"""Lowers subsumption to ordinary rules, whose order gives Soufflé's rounds.
+
+A subsumed row is marked, not moved: `r#all` has every row that `r` ever had, `r#gone` those that
+were subsumed, and `r` itself is filled at the end. What a round derives waits in `r#new` until the
+round is over, so that no rule reads a row before it has been compared with the others.
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..schema import ALL, GONE, NEW, Relation
+from ..syntax.printer import show
+from ..syntax.tree import Atom, Comparison, Literal, Negation, Rule, Variable, free_variables
+
+
+class Lowered(NamedTuple):
+    #: The relations of the recursion.
+    names: list[str]
+    #: Its rules, in the order in which a round runs them.
+    rules: list[Rule]
+    #: For each relation with subsumption, the rule that fills it afterwards.
+    results: list[Rule]
+
+
+def lower_subsumption(
+    relations: Sequence[Relation],
+    rules: Sequence[Rule],
+    subsumptions: Mapping[str, Sequence[Rule]],
+) -> Lowered:
+    """For the `relations` of one stratum, and all their `rules`."""
+    stratum = {relation.name for relation in relations}
+    subsumed = [one.name for one in relations if subsumptions.get(one.name)]
+
+    def kept(name: str) -> str:
+        return name + ALL if name in subsumed else name
+
+    def into(rule: Rule, name: str) -> Rule:
+        body = tuple(part for literal in rule.body for part in _living(literal, subsumed))
+        return replace(rule, head=replace(rule.head, relation=name), body=body)
+
+    lowered = [
+        into(distinct, name + GONE)
+        for name in subsumed
+        for rule in subsumptions[name]
+        if (distinct := _between_distinct_rows(rule))
+    ]
+    for rule in rules:
+        name = rule.head.relation
+        is_recursive = any(isinstance(a, Atom) and a.relation in stratum for a in rule.body)
+        lowered.append(into(rule, name + NEW if is_recursive else kept(name)))
+    lowered += (_copy(one, one.name + NEW, kept(one.name)) for one in relations)
+    results = [
+        into(_copy(one, one.name, one.name), one.name) for one in relations if one.name in subsumed
+    ]
+    names = [name for one in relations for name in (kept(one.name), one.name + NEW)]
+    return Lowered(names + [name + GONE for name in subsumed], lowered, results)
+
+
+def _living(literal: Literal, subsumed: Collection[str]) -> Iterator[Literal]:
+    if isinstance(literal, Atom) and literal.relation in subsumed:
+        yield replace(literal, relation=literal.relation + ALL)
+        gone = replace(literal, relation=literal.relation + GONE)
+        yield Negation((gone,), literal.location, frozenset(free_variables(gone)))
+    else:
+        yield literal
+
+
+def _between_distinct_rows(rule: Rule) -> Rule | None:
+    """No row subsumes itself."""
+    weaker, stronger = compared_atoms(rule)
+    equal = tuple(
+        Comparison("=", a, b, rule.location)
+        for a, b in zip(weaker.arguments, stronger.arguments, strict=True)
+        if show(a, lambda v: v.name) != show(b, lambda v: v.name)
+    )
+    differ = Negation(equal, rule.location, frozenset(free_variables(*equal)))
+    return replace(rule, body=(*rule.body, differ)) if equal else None
+
+
+def compared_atoms(rule: Rule) -> tuple[Atom, Atom]:
+    """The two sides of a subsumption, which are the first atoms of its body."""
+    weaker, stronger, *_ = (literal for literal in rule.body if isinstance(literal, Atom))
+    return weaker, stronger
+
+
+def _copy(relation: Relation, source: str, target: str) -> Rule:
+    at = relation.location
+    row = tuple(Variable(column.name, at, column.primitive) for column in relation.columns)
+    return Rule(Atom(target, row, at), (Atom(source, row, at),), at, "", "")
