@@ -14,6 +14,13 @@ RULES = Path(__file__).parent.parent / "rules" / "rewriting" / "all.dl"
 _SOURCE_FACTS = frozenset({"listing", "name", "source_file", "source_line"})
 
 
+def derive_alone(
+    rules: Path, relations: tuple[str, ...], facts: Facts, engine: str | None
+) -> Facts:
+    """The rows of a program that has facts of its own."""
+    return next(derive(Wanted(relations, engine, None, rules), [(0, facts)]))
+
+
 def rows_wanted(relations: Iterable[str], engine: str | None) -> Wanted:
     wanted = Wanted(tuple(sorted(set(relations))), engine, None, RULES)
     try:

@@ -1,68 +1,68 @@
-"""Loop-closed form: a loop's values leave it by phis at its merge block, or are made again."""
+"""Loop-closed SSA form: a loop's values leave it by phis at its merge block, or are made again."""
 
-from ...ir_export.spirv.binary.grammar import Op, values
+from collections import Counter
+from functools import cached_property
+
+from ...ir_export.spirv.binary.grammar import Op
 from ...ir_export.spirv.binary.module import Instruction
-from ...ir_export.spirv.export.operations import ALL_CHAINS
 from ..editing.cloning import clone
-from ..editing.declared import DECORATION
 from ..editing.decorations import OF_PLACE
 from ..editing.editor import Editor
 from ..editing.structure import Structure, phis_of
 from ..errors import Unsafe
+from ..registry import Facts
 from .phis import add_phi
 
-# A path is always made again: through a phi, a buffer address would lose its member's layout and
-# decorations. The others are made again if their result fits no phi.
-_PATHS = ALL_CHAINS | {Op.CopyObject}
-_CONVERSIONS = frozenset({Op.FConvert, Op.SConvert, Op.UConvert})
-_REPEATABLE = _PATHS | _CONVERSIONS | {Op.Image, Op.SampledImage, Op.ImageTexelPointer}
 
+class Lcssa:
+    """What the rules say of an instruction also holds for its copies."""
 
-def can_close(module: Editor, structure: Structure, loop: int) -> bool:
-    """Whether all that is used after `loop` can pass through a phi, or be made again."""
-    inside = structure.inside(loop)
-    stuck: set[int] = set()
-    for instruction in (i for label in inside for i in structure.blocks[label].body if i.type):
-        if _is_made_again(module, instruction):
-            if not stuck.isdisjoint(instruction.ids()):
-                stuck.add(instruction.result)
-        elif not module.declared.fits_phi(instruction.type):
-            stuck.add(instruction.result)
-    return not stuck or all(
-        stuck.isdisjoint(user.ids()) or module.is_note(user)
-        for label in structure.reachable.keys() - inside
-        for user in structure.blocks[label].body
-    )
+    READS = ("rematerialisable", "rematerialised")
 
+    def __init__(self, module: Editor, facts: Facts) -> None:
+        self.module, self._facts = module, facts
 
-def _is_made_again(module: Editor, instruction: Instruction) -> bool:
-    declared, op = module.declared, instruction.op
-    if op in _PATHS and declared.kind(instruction.type) == Op.TypePointer:
-        return True
-    if op in _CONVERSIONS and declared.has(instruction.result, DECORATION.FPRoundingMode):
-        return True  # Only a store may use it.
-    if declared.fits_phi(instruction.type):
-        return False
-    if op == Op.Load:
-        pointer = declared.definitions[module.type_of(instruction.args[0])]
-        return bool(pointer.args[0] == values("StorageClass").UniformConstant)
-    return op in _REPEATABLE
+    @cached_property
+    def _rows(self) -> list[set[Instruction]]:
+        return [{self.module.at(id_) for (id_,) in self._facts[name]} for name in self.READS]
 
+    def is_made_again(self, value: Instruction) -> bool:
+        (may, must), original = self._rows, self.module.original(value)
+        return original in must or (
+            original in may and not self.module.declared.fits_phi(value.type)
+        )
 
-def close_loops(module: Editor, structure: Structure, loops: set[int]) -> int:
-    """Return how many values were closed. No edit may be pending; the edges stay as they are."""
-    closer = _Closer(module, structure, loops)
-    for label in structure.order:
-        if label in structure.reachable:
-            for instruction in list(structure.blocks[label].body):
-                closer.close_operands(instruction, label)
-    return len(closer.stand_ins)
+    def can_close(self, structure: Structure, loop: int) -> bool:
+        """Whether all that is used after `loop` can pass through a phi, or be made again."""
+        module, inside = self.module, structure.inside(loop)
+        stuck: set[int] = set()
+        for value in (i for label in inside for i in structure.blocks[label].body if i.type):
+            if self.is_made_again(value):
+                if not stuck.isdisjoint(value.ids()):
+                    stuck.add(value.result)
+            elif not module.declared.fits_phi(value.type):
+                stuck.add(value.result)
+        return not stuck or all(
+            stuck.isdisjoint(user.ids())
+            for label in structure.reachable.keys() - inside
+            for user in module.without_notes(structure.blocks[label].body)
+        )
+
+    def close(self, structure: Structure, loops: set[int]) -> int:
+        """Return how many values were closed. No edit may be pending; the edges stay the same."""
+        closer = _Closer(self, structure, loops)
+        for label in structure.order:
+            if label in structure.reachable:
+                for instruction in list(structure.blocks[label].body):
+                    closer.close_operands(instruction, label)
+        return len(closer.stand_ins)
 
 
 class _Closer:
-    def __init__(self, module: Editor, structure: Structure, loops: set[int]) -> None:
-        self._module, self._structure = module, structure
+    def __init__(self, lcssa: Lcssa, structure: Structure, loops: set[int]) -> None:
+        self._lcssa, self._module, self._structure = lcssa, lcssa.module, structure
         self.stand_ins: dict[int, int] = {}
+        self._made_again: Counter[int] = Counter()  # In each merge block.
         #: The innermost of `loops` around each block, and around each value's definition.
         self._loop_at: dict[int, int] = {0: 0}
         self._loop_of: dict[int, int] = {}
@@ -90,16 +90,13 @@ class _Closer:
         module, structure = self._module, self._structure
         label, original = structure.headers[loop].args[0], module.definition(value)
         merge = structure.blocks[label]
-        if _is_made_again(module, original):
+        if self._lcssa.is_made_again(original):
             id_ = module.new_id()
             again = clone(module, original, {value: id_})
             module.undecorate(again, OF_PLACE)
             self.close_operands(again, label)
-            made = set(self.stand_ins.values())
-            start = len(list(phis_of(merge)))
-            while merge.body[start].result in made:
-                start += 1
-            merge.body.insert(start, again)
+            merge.body.insert(len(list(phis_of(merge))) + self._made_again[label], again)
+            self._made_again[label] += 1
         elif module.declared.fits_phi(original.type):
             inputs = dict.fromkeys(structure.predecessors[label], value)
             inputs = {p: v if p in structure.reachable else 0 for p, v in inputs.items()}

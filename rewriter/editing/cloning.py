@@ -25,6 +25,7 @@ def clone(module: Editor, original: Instruction, ids: dict[int, int]) -> Instruc
     result = ids.get(original.result, 0)
     copy = Instruction(original.op, original.type, result, args, original.layout)
     copy.line, copy.scope = original.line, original.scope
+    module.originals[copy] = module.original(original)
     if result:
         module.declared.describe_like(result, original.result)
     return module.adopt(copy)
@@ -32,4 +33,4 @@ def clone(module: Editor, original: Instruction, ids: dict[int, int]) -> Instruc
 
 def size_of(module: Editor, blocks: Iterable[Block]) -> int:
     """In instructions, debug information aside."""
-    return sum(1 + sum(not module.is_note(i) for i in block.body) for block in blocks)
+    return sum(1 + len(module.without_notes(block.body)) for block in blocks)

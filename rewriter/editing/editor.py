@@ -53,6 +53,8 @@ class Editor:
         self.has_notes = bool(debug_sets(code))
         #: The functions that have been edited since this was last emptied.
         self.touched: set[Function] = set()
+        #: The instruction of this round that each copy goes back to.
+        self.originals: dict[Instruction, Instruction] = {}
         self._definitions: dict[int, Instruction] = {}
         self._substitutes: dict[int, int] = {}
         self._gone: set[Instruction] = set()
@@ -63,7 +65,7 @@ class Editor:
     def start_round(self, context: Context, due: list[Function]) -> None:
         self.round = Round(context, due)
         self._definitions = context.definitions
-        self._substitutes, self._gone = {}, set()
+        self.originals, self._substitutes, self._gone = {}, {}, set()
 
     # ---- By fact id
 
@@ -102,6 +104,9 @@ class Editor:
     def definition(self, id_: int) -> Instruction:
         return self._definitions.get(id_) or self.declared.definitions[id_]
 
+    def original(self, instruction: Instruction) -> Instruction:
+        return self.originals.get(instruction, instruction)
+
     def type_of(self, value: int) -> int:
         return self.definition(value).type
 
@@ -139,6 +144,9 @@ class Editor:
     def is_note(self, instruction: Instruction) -> bool:
         """Whether it is debug information."""
         return self.has_notes and bool(debug_name(self.code, instruction))
+
+    def without_notes(self, body: list[Instruction]) -> list[Instruction]:
+        return [i for i in body if not self.is_note(i)] if self.has_notes else body
 
     def is_gone(self, instruction: Instruction) -> bool:
         return instruction in self._gone

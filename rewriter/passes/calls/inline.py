@@ -16,7 +16,7 @@ _ASKS = values("FunctionControl").Inline
 _CALL_COST, _ARGUMENT_COST = 12, 5
 
 
-@rewrite("inline", reads=["inlinable", "internal", "invariant_function"])
+@rewrite("inline", reads=["inlinable", "internal", "invariant_function", *Inliner.READS])
 def inline(module: Editor, facts: Facts) -> int:
     """Put functions in the place of their calls: by default, where that is not much larger."""
     if not facts["inlinable"]:
@@ -30,7 +30,7 @@ def inline(module: Editor, facts: Facts) -> int:
     for call, caller, callee in facts["inlinable"]:
         if module.at(call) in present:
             sites[module.function(caller)][module.at(call)] = module.function(callee)
-    inliner, count = Inliner(module), 0
+    inliner, count = Inliner(module, facts), 0
     sizes: dict[Function, int] = {}
     graph = {caller: list(callees.values()) for caller, callees in sites.items()}
     for caller in TopologicalSorter(graph).static_order():

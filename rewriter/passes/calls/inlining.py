@@ -5,25 +5,30 @@ from ....ir_export.spirv.binary.markers import debug_name
 from ....ir_export.spirv.binary.module import Block, Function, Instruction
 from ....ir_export.spirv.export.control_flow import merge_of, successors
 from ....ir_export.spirv.export.operations import VARIABLES
+from ...control_flow.lcssa import Lcssa
 from ...control_flow.phis import rename_predecessor
 from ...editing.cloning import clone, clone_blocks
 from ...editing.debug_info import InlinedScopes
 from ...editing.declared import DECORATION
 from ...editing.editor import Editor
 from ...editing.structure import jump, phis_of
+from ...registry import Facts
 from .single_exit import with_single_exit
 
 
 class Inliner:
     """A callee must not change once it has been inlined."""
 
-    def __init__(self, module: Editor) -> None:
-        self._module = module
+    READS = ("block_local", *Lcssa.READS)
+
+    def __init__(self, module: Editor, facts: Facts) -> None:
+        self._module, self._lcssa = module, Lcssa(module, facts)
+        self._block_local = {module.at(id_) for (id_,) in facts["block_local"]}
         self._templates: dict[Function, Function] = {}
 
     def prepare(self, callee: Function) -> bool:
         """Return whether it can be inlined."""
-        if callee not in self._templates and (template := with_single_exit(self._module, callee)):
+        if callee not in self._templates and (template := with_single_exit(self._lcssa, callee)):
             self._templates[callee] = template
         return callee in self._templates
 
@@ -83,7 +88,7 @@ class Inliner:
                     clone(self._module, original, {original.result: self._module.new_id()})
                 )
                 user.args[position] = block.body[-1].result
-        if user.op == Op.SampledImage:
+        if user in self._block_local:
             samplers[user.result] = (user, block)
 
     def _body_for(

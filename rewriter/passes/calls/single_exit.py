@@ -5,7 +5,7 @@ from dataclasses import replace
 from ....ir_export.spirv.binary.grammar import Op
 from ....ir_export.spirv.binary.module import Block, Function, Instruction
 from ....ir_export.spirv.export.operations import VARIABLES
-from ...control_flow.lcssa import can_close, close_loops
+from ...control_flow.lcssa import Lcssa
 from ...control_flow.loop_edges import split_header
 from ...control_flow.phis import add_phi, inputs_of, rename_predecessor, set_inputs
 from ...control_flow.tidy import repair
@@ -17,21 +17,22 @@ from ...editing.structure import Structure, end_with, jump, phis_of
 _RETURNS = (Op.Return, Op.ReturnValue)
 
 
-def with_single_exit(module: Editor, function: Function) -> Function | None:
+def with_single_exit(lcssa: Lcssa, function: Function) -> Function | None:
     """A function that does the same, and returns only from its last block. It may be `function`.
 
     None if SPIR-V has no way to write it.
     """
+    module = lcssa.module
     structure = repair(module, function)
     returns = [
         label for label in structure.order if structure.blocks[label].body[-1].op in _RETURNS
     ]
     if returns == structure.order[-1:] and not structure.enclosing[returns[0]]:
         return function
-    if not all(can_close(module, structure, loop) for loop in _loops_around(structure, returns)):
+    if not all(lcssa.can_close(structure, loop) for loop in _loops_around(structure, returns)):
         return None
     copy = replace(function, blocks=clone_blocks(module, function.blocks, {}))
-    _Funnel(module, copy).build()
+    _Funnel(module, copy).build(lcssa)
     return copy
 
 
@@ -52,12 +53,12 @@ class _Funnel:
         self._leaving: dict[int, dict[int, int]] = {0: {}}
         self._needs_loop = False
 
-    def build(self) -> None:
+    def build(self, lcssa: Lcssa) -> None:
         self._part_adjacent_loops()
         structure = self._structure
         returns = [b for b in self._function.blocks if b.body[-1].op in _RETURNS]
         loops = _loops_around(structure, [block.label.result for block in returns])
-        close_loops(self._module, structure, loops)
+        lcssa.close(structure, loops)
         for block in returns:
             last = block.body[-1]
             target = self._leave(

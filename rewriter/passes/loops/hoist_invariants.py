@@ -1,6 +1,5 @@
 from collections import defaultdict
 
-from ....ir_export.spirv.binary.grammar import Op
 from ....ir_export.spirv.binary.module import Function, Instruction
 from ...control_flow.loop_edges import block_before
 from ...control_flow.moving import move, with_operands
@@ -78,8 +77,6 @@ def _choose(
         affected = dict.fromkeys([*moved, *(module.definition(x) for i in moved for x in i.ids())])
         freed = [i for i in affected if users[i.result] <= gone]
         kept = [i for i in moved if not users[i.result] <= gone]
-        if any(instruction.op == Op.SampledImage for instruction in kept):
-            continue  # It has to stay in one block with its users.
         if moved and budget.take(points, kept, freed, moved):
             chosen.update(dict.fromkeys(moved))
             movable.difference_update(moved)

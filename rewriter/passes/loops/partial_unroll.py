@@ -1,12 +1,12 @@
 from ...editing.cloning import size_of
 from ...editing.editor import Editor
 from ...registry import Facts, rewrite
-from .unrolling import Loop, repeat_loops
+from .unrolling import READS, Loop, unroll_loops
 
 _LARGEST = 20_000
 
 
-@rewrite("partial-unroll", reads=["repeatable_loop", "deciding_exit", "innermost_loop"])
+@rewrite("partial-unroll", reads=[*READS, "innermost_loop"])
 def unroll_partly(module: Editor, facts: Facts) -> int:
     """Repeat the body of each innermost loop --unroll-factor times, whatever its count."""
     innermost, factor = {loop for (loop,) in facts["innermost_loop"]}, module.options.unroll_factor
@@ -20,4 +20,4 @@ def unroll_partly(module: Editor, facts: Facts) -> int:
             return 0
         return min(factor, loop.exit.back_edges + 1) if loop.exit else factor
 
-    return repeat_loops(module, facts, copies)
+    return unroll_loops(module, facts, copies)

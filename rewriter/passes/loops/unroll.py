@@ -7,7 +7,7 @@ from ...editing.cloning import size_of
 from ...editing.editor import Editor
 from ...editing.structure import phis_of
 from ...registry import Facts, rewrite
-from .unrolling import Loop, repeat_loops
+from .unrolling import READS, Loop, unroll_loops
 
 _ASKS = values("LoopControl").Unroll
 # Past these sizes a loop keeps its request, for the driver to weigh. Copies of an inner loop
@@ -22,10 +22,10 @@ _FOLDING = frozenset(
 _FREE = (Op.Branch, Op.LoopMerge)
 
 
-@rewrite("unroll", reads=["repeatable_loop", "deciding_exit"])
+@rewrite("unroll", reads=READS)
 def unroll(module: Editor, facts: Facts) -> int:
     """Unroll counted loops that ask for it, do not grow, or fit in --unroll-budget."""
-    return repeat_loops(module, facts, partial(_copies, module)) if facts["deciding_exit"] else 0
+    return unroll_loops(module, facts, partial(_copies, module)) if facts["deciding_exit"] else 0
 
 
 def _copies(module: Editor, loop: Loop) -> int:
@@ -41,7 +41,7 @@ def _copies(module: Editor, loop: Loop) -> int:
 def _unrolled_size(module: Editor, loop: Loop) -> int:
     """An estimate of what is left once the counters have been folded."""
     assert loop.exit
-    body = [i for block in loop.blocks for i in block.body if not module.is_note(i)]
+    body = [i for block in loop.blocks for i in module.without_notes(block.body)]
     phis = list(phis_of(loop.blocks[0]))
     counters = [phi for phi in phis if any(map(module.declared.literal, inputs_of(phi).values()))]
     while True:

@@ -1,4 +1,4 @@
-"""Lays a loop's body out several times within the loop."""
+"""Unrolling: lays a loop's body out several times within the loop."""
 
 from collections.abc import Callable, Iterator, Mapping
 from itertools import groupby
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ....ir_export.spirv.binary.grammar import Op, values
 from ....ir_export.spirv.binary.module import Block, Function, Instruction
 from ...control_flow.branches import always_go
-from ...control_flow.lcssa import can_close, close_loops
+from ...control_flow.lcssa import Lcssa
 from ...control_flow.phis import inputs_of, set_inputs
 from ...control_flow.tidy import repair, tidy
 from ...editing.cloning import clone_blocks
@@ -15,6 +15,7 @@ from ...editing.editor import Editor
 from ...editing.structure import Structure, end_with, jump, phis_of, retarget
 from ...registry import Facts
 
+READS = ("unrollable_loop", "deciding_exit", *Lcssa.READS)
 _HINTS = values("LoopControl").Unroll | values("LoopControl").DontUnroll
 
 
@@ -34,14 +35,14 @@ class Loop(NamedTuple):
     exit: Exit | None
 
 
-def repeat_loops(module: Editor, facts: Facts, copies_for: Callable[[Loop], int]) -> int:
+def unroll_loops(module: Editor, facts: Facts, copies_for: Callable[[Loop], int]) -> int:
     """Give each loop as many copies as `copies_for` says, if any. Inner loops go first."""
     module.commit()
     exits: dict[int, Exit] = {}
     for loop, back_edges, test, truth, is_exact in facts["deciding_exit"]:
         exits.setdefault(loop, Exit(back_edges, module.at(test), truth, is_exact))
-    count, present = 0, set(module.code.functions)
-    for function, rows in groupby(facts["repeatable_loop"], lambda row: module.function(row[0])):
+    lcssa, count, present = Lcssa(module, facts), 0, set(module.code.functions)
+    for function, rows in groupby(facts["unrollable_loop"], lambda row: module.function(row[0])):
         if function not in present:
             continue
         before, structure = count, Structure(function)
@@ -51,12 +52,12 @@ def repeat_loops(module: Editor, facts: Facts, copies_for: Callable[[Loop], int]
                 (loop, copies)
                 for loop in _loops(structure, markers, exits)
                 if (copies := copies_for(loop))
-                and can_close(module, structure, loop.blocks[0].label.result)
+                and lcssa.can_close(structure, loop.blocks[0].label.result)
             ]
             if loops:
-                close_loops(module, structure, {x.blocks[0].label.result for x, _ in loops})
+                lcssa.close(structure, {x.blocks[0].label.result for x, _ in loops})
                 for loop, copies in loops:
-                    _repeat(module, function, structure, loop, copies)
+                    _unroll(module, function, structure, loop, copies)
                 structure = repair(module, function)
                 count += len(loops)
         if count > before:
@@ -93,7 +94,7 @@ def _continues_from_switch(structure: Structure, loop: int, target: int) -> bool
     return target in structure.merges
 
 
-def _repeat(
+def _unroll(
     module: Editor, function: Function, structure: Structure, loop: Loop, copies: int
 ) -> None:
     header, marker = loop.blocks[0], loop.marker

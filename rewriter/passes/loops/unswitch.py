@@ -3,7 +3,7 @@ from itertools import groupby
 from ....ir_export.spirv.binary.grammar import Op
 from ....ir_export.spirv.binary.module import Block, Function, Instruction
 from ...control_flow.branches import always_go
-from ...control_flow.lcssa import can_close, close_loops
+from ...control_flow.lcssa import Lcssa
 from ...control_flow.loop_edges import split_header, split_merge
 from ...control_flow.moving import move, with_operands
 from ...control_flow.phis import inputs_of, set_inputs
@@ -16,24 +16,25 @@ from ...registry import Facts, rewrite
 _LARGEST = 2000
 
 
-@rewrite("unswitch", reads=["switchable"])
+@rewrite("unswitch", reads=["switchable", *Lcssa.READS])
 def unswitch(module: Editor, facts: Facts) -> int:
     """Test an invariant condition before its loop, with a copy of the loop for each outcome."""
-    count = 0
+    lcssa, count = Lcssa(module, facts), 0
     for function, rows in groupby(facts["switchable"], lambda row: module.function(row[0])):
         done: set[int] = set()  # Once a loop has two copies, the rows of its inner loops fit one.
         structure = Structure(function)
         for loop, _, condition in rows:
             label, test = module.own(loop), module.own(condition)
-            if label in done or not can_close(module, structure, label):
+            if label in done or not lcssa.can_close(structure, label):
                 continue
             blocks = [structure.blocks[x] for x in structure.inside(label)]
             needed = with_operands(
                 module, module.definition(test), {i for b in blocks for i in b.body}
             )
-            if size_of(module, blocks) > _LARGEST or any(i.op == Op.SampledImage for i in needed):
+            if size_of(module, blocks) > _LARGEST:
                 continue
             done.update(structure.inside(label))
+            lcssa.close(structure, {label})
             _duplicate(module, function, structure, label, test, needed)
             structure = repair(module, function)
             count += 1
@@ -51,7 +52,6 @@ def _duplicate(
     condition: int,
     needed: list[Instruction],
 ) -> None:
-    close_loops(module, structure, {loop})
     before, merge = structure.blocks[loop], structure.blocks[structure.headers[loop].args[0]]
     blocks = [split_header(module, function, structure, loop)]
     blocks += [structure.blocks[label] for label in structure.inside(loop)[1:]]

@@ -9,7 +9,6 @@ from ....analyses.user_rules.files import RuleFile
 from ....analyses.user_rules.loading import DEFAULT_LIMITS, load_rules
 from ....datalog.engines import prepare
 from ....ir_export.facts import FIRST_LOCAL_ID, Row
-from ....ir_export.spirv.binary.grammar import Op
 from ....ir_export.spirv.binary.module import Instruction
 from ....ir_export.value_types import Type
 from ...editing.editor import Editor
@@ -18,7 +17,7 @@ from ...registry import Facts, Pass
 from .signatures import SIGNATURES, encode
 
 _REQUESTS = ("replace_value", "replace_operation", "remove_instruction")
-_NEEDED = ("instruction", "operand", "phi_input", "block", "dominator_tree")
+_NEEDED = ("instruction", "operand", "phi_input", "block", "dominator_tree", "block_local")
 _REPLACEABLE = ("pure", "may_trap", "derivative", "subgroup", "read", "call")
 
 
@@ -45,6 +44,7 @@ class _Requests:
         self._module, self._file = module, file
         self._classes = {id_: class_ for id_, _, _, class_, _ in facts["instruction"]}
         self._blocks = {id_: block for id_, block, _, _, _ in facts["instruction"]}
+        self._block_local = {value for (value,) in facts["block_local"]}
         self._starts = [block for block, _, _ in facts["block"]]
         self._spans = {block: (enter, leave) for block, _, enter, leave in facts["dominator_tree"]}
         self._functions = {block: function for block, function, _ in facts["block"]}
@@ -146,7 +146,7 @@ class _Requests:
             raise self._refusal(
                 f"{self._name(value)} does not dominate its use by {self._name(user)}"
             )
-        if home != block and self._module.at(value).op == Op.SampledImage:
+        if home != block and value in self._block_local:
             raise self._refusal("a sampled image can only be used in the block that makes it")
 
     def _instruction(self, id_: int) -> Instruction | None:
