@@ -1,12 +1,12 @@
-"""Paths into memory, kept so that equal paths are one deref."""
+"""Paths into memory, kept so that equal paths are one deref, and the accesses through them."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from .facts import MOST_PARTS, Facts
-from .value_types import Type
+from .builder import FactBuilder
+from .facts import MOST_PARTS
+from .value_types import NO_MARKS, Type
 
-_NO_MARKS: frozenset[str] = frozenset()
+LONGEST_NAME = 200
 
 
 @dataclass(slots=True, eq=False)
@@ -26,33 +26,72 @@ class Deref:
 class DerefTable:
     """Makes the derefs of one module, and gives their facts."""
 
-    def __init__(self, facts: Facts, fresh_ids: Iterator[int]) -> None:
+    def __init__(self, facts: FactBuilder) -> None:
         self._facts = facts
-        self._fresh_ids = fresh_ids
         self.all: list[Deref] = []  # Parents come before their parts.
 
-    def root(self, id_: int, type_: Type, storage: str, marks: frozenset[str] = _NO_MARKS) -> Deref:
+    def variable(
+        self, id_: int, function: int, type_: Type, storage: str, marks: frozenset[str]
+    ) -> Deref:
+        self._facts.variable.append((id_, function, storage, type_.id))
         return self._add(Deref(id_, type_, storage, marks))
 
-    def member(self, parent: Deref, position: int) -> Deref:
+    def pointer(
+        self, id_: int, kind: str, type_: Type, storage: str, marks: frozenset[str]
+    ) -> Deref:
+        self._facts.pointer.append((id_, kind, storage, type_.id))
+        return self._add(Deref(id_, type_, storage, marks, whole=kind == "parameter"))
+
+    def offset(self, source: Deref, type_: Type) -> Deref:
+        """One that lies anywhere in the variable of `source`."""
+        id_ = self._facts.other_ids.take()
+        self._facts.pointer_source.append((id_, source.id))
+        return self.pointer(id_, "offset", type_, source.storage, source.marks)
+
+    def member(self, parent: Deref, position: int, type_: Type | None = None) -> Deref:
+        """`type_` is for a part that the parent's type does not describe."""
         found = parent.parts.get(position)
         if found is None:
-            type_, offset, marks = parent.type.part(position)
-            found = Deref(next(self._fresh_ids), type_, parent.storage, parent.marks | marks)
-            found.parent, found.position = parent, position
+            type_, offset, marks = (type_, 0, NO_MARKS) if type_ else parent.type.part(position)
+            id_ = self._facts.other_ids.take()
+            found = Deref(id_, type_, parent.storage, parent.marks | marks, parent, position)
             parent.parts[position] = self._add(found)
-            self._facts["deref_member"].append((found.id, parent.id, position, offset, type_.id))
+            self._facts.deref_member.append((id_, parent.id, position, offset, type_.id))
         return found
 
-    def element(self, parent: Deref, index: int) -> Deref:
+    def element(self, parent: Deref, index: int, type_: Type | None = None) -> Deref:
         found = parent.parts.get(-index)
         if found is None:
-            type_ = parent.type.part(0)[0]
-            found = Deref(next(self._fresh_ids), type_, parent.storage, parent.marks)
-            found.parent, found.index = parent, index
+            type_, id_ = type_ or parent.type.parts[0], self._facts.other_ids.take()
+            found = Deref(id_, type_, parent.storage, parent.marks, parent, -1, index)
             parent.parts[-index] = self._add(found)
-            self._facts["deref_index"].append((found.id, parent.id, index, type_.id))
+            self._facts.deref_index.append((id_, parent.id, index, type_.id))
         return found
+
+    def _add(self, deref: Deref) -> Deref:
+        self.all.append(deref)
+        if deref.marks or deref.type.inner_marks:
+            self._facts.add_marks(deref.id, deref.marks | deref.type.inner_marks)
+        return deref
+
+    # ---- Accesses
+
+    def load(self, load: int, deref: Deref) -> None:
+        deref.whole = True
+        self._facts.load.append((load, deref.id))
+
+    def store(self, store: int, deref: Deref, value: int, mask: int = -1) -> None:
+        self.note_write(deref)
+        self._facts.store.append((store, deref.id, value, mask))
+
+    def copy(self, copy: int, target: Deref, source: Deref) -> None:
+        self.note_write(target)
+        source.whole = True
+        self._facts.copy_memory.append((copy, target.id, source.id))
+
+    def pass_to_call(self, value: int, deref: Deref) -> None:
+        deref.whole = True
+        self._facts.points_to.append((value, deref.id))
 
     def note_write(self, deref: Deref) -> None:
         deref.whole = True
@@ -66,16 +105,9 @@ class DerefTable:
         for deref in self.all:  # Grows on the way.
             if deref.parent is not None and deref.parent.whole:
                 deref.whole = True
-            if 0 < deref.type.length <= MOST_PARTS and _needs_all_parts(deref):
+            if deref.parts and 0 < deref.type.length <= MOST_PARTS and _needs_all_parts(deref):
                 for position in range(deref.type.length):
                     self.member(deref, position)
-
-    def _add(self, deref: Deref) -> Deref:
-        self.all.append(deref)
-        if deref.marks or deref.type.inner_marks:
-            marks = sorted(deref.marks | deref.type.inner_marks)
-            self._facts["marked"].extend((deref.id, mark) for mark in marks)
-        return deref
 
 
 def _needs_all_parts(deref: Deref) -> bool:

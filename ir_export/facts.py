@@ -14,6 +14,8 @@ FIRST_LOCAL_ID = 16
 # Aggregates with more components or parts than this are not taken apart.
 MOST_PARTS = 64
 
+RAY_STAGES = ("ray_generation", "intersection", "any_hit", "closest_hit", "miss", "callable")
+
 MOST_BYTES = 64 << 20
 MOST_INSTRUCTIONS = 1_000_000
 MOST_NESTING = 1024

@@ -10,6 +10,7 @@ from .facts import MOST_NESTING, BadInput
 class Flow:
     """Blocks are the caller's own labels."""
 
+    successors: Mapping[int, Sequence[int]]
     order: list[int]  # Forward edges rise, and each loop's blocks are adjacent.
     dominators: dict[int, tuple[int | None, int, int]]  # Parent, enter and leave, if reachable.
     loop_ends: dict[int, int]  # A loop's header, and its last block.
@@ -26,7 +27,7 @@ def analyse_flow(
     rank = {block: index for index, block in enumerate(order)}
     dominators = _number_tree(_immediate_dominators(successors))
     regular = _is_regular(successors, order, rank, loop_ends, dominators)
-    return Flow(order, dominators, loop_ends, regular)
+    return Flow(successors, order, dominators, loop_ends, regular)
 
 
 def _structured_order(

@@ -1,12 +1,15 @@
 """Types as the facts describe them, whatever the dialect."""
 
+import math
+import struct
 from dataclasses import dataclass, field
 
-from .facts import MOST_NESTING, MOST_PARTS, BadInput, Facts
+from .facts import MOST_NESTING, MOST_PARTS, BadInput
 
-_NO_MARKS: frozenset[str] = frozenset()
+NO_MARKS: frozenset[str] = frozenset()
 # Keeps sizes, and sums of them, far within 64 bits.
 _LARGEST = 1 << 32
+FLOAT_FORMATS = {16: "<e", 32: "<f", 64: "<d"}
 
 
 @dataclass(slots=True, eq=False)
@@ -23,7 +26,7 @@ class Type:
     offsets: list[int] = field(default_factory=list)
     member_marks: dict[int, frozenset[str]] = field(default_factory=dict)
     member_names: dict[int, str] = field(default_factory=dict)
-    inner_marks: frozenset[str] = _NO_MARKS  # What any access to all of it is subject to.
+    inner_marks: frozenset[str] = NO_MARKS  # What any access to all of it is subject to.
 
     @property
     def is_flat(self) -> bool:
@@ -33,16 +36,10 @@ class Type:
     def part(self, position: int) -> tuple["Type", int, frozenset[str]]:
         """The type of a direct part, its first component, and its marks."""
         if self.kind == "struct":
-            marks = self.member_marks.get(position, _NO_MARKS)
+            marks = self.member_marks.get(position, NO_MARKS)
             return self.parts[position], self.offsets[position], marks
         element = self.parts[0]
-        return element, min(position * element.components, _LARGEST), _NO_MARKS
-
-    def add_to(self, facts: Facts) -> None:
-        sizes = (self.width, self.length, self.components, self.words)
-        facts["type"].append((self.id, self.kind, self.scalar, *sizes))
-        count = self.components if self.is_flat else 1
-        facts["type_component"] += [(self.id, component) for component in range(count)]
+        return element, min(position * element.components, _LARGEST), NO_MARKS
 
 
 def scalar_type(id_: int, scalar: str, width: int) -> Type:
@@ -64,7 +61,7 @@ def struct_type(id_: int, members: list[Type], marks: dict[int, frozenset[str]])
     for member in members:
         made.offsets.append(components)
         components += member.components
-    inner = _NO_MARKS.union(*marks.values(), *(member.inner_marks for member in members))
+    inner = NO_MARKS.union(*marks.values(), *(member.inner_marks for member in members))
     made.inner_marks = inner & {"volatile", "coherent", "invariant"}
     sized = all(member.components for member in members)
     return _sized(made, components if sized else 0, sum(member.words for member in members))
@@ -76,3 +73,10 @@ def _sized(made: Type, components: int, words: int) -> Type:
     if made.depth > MOST_NESTING:
         raise BadInput(f"types nest deeper than the limit of {MOST_NESTING}")
     return made
+
+
+def finite_float(bits: int, width: int) -> float | None:
+    if width not in FLOAT_FORMATS:
+        return None
+    number: float = struct.unpack(FLOAT_FORMATS[width], bits.to_bytes(width // 8, "little"))[0]
+    return number if math.isfinite(number) else None

@@ -39,8 +39,6 @@ def derive_rounds(wanted: Wanted, modules: Iterable[Editor]) -> Iterator[Facts]:
         if needs_source:
             export_source(context, None)
         due = [(context.ids[function.head.result],) for function in module.round.due]
-        facts = {**context.facts, "rewriting": due}
-        context.facts.clear()
-        return context.base, facts
+        return context.base, context.facts.take_rows() | {"rewriting": due}
 
     return derive(wanted, map(facts_of, modules))

@@ -9,7 +9,7 @@ from contextlib import closing
 from functools import cache
 
 from shaderfacts import Observer
-from shaderfacts.ir_export.spirv.tools import compile_glsl
+from shaderfacts.ir_export.spirv.glslang import compile_glsl
 
 COMMAND = [sys.executable, "-c", "from shaderfacts.cli.main import main; main()"]
 

@@ -81,7 +81,7 @@ def _split(source: Source) -> list[Part]:
             for number, dump in enumerate(dumps, 1)
         ]
 
-    from ...ir_export.spirv import tools
+    from ...ir_export.spirv import glslang, tools
 
     if not source.content.strip():
         raise BadInput("the file is empty")
@@ -91,7 +91,7 @@ def _split(source: Source) -> list[Part]:
     if source.kind == "assembly":
         text = source.content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
         return [Part("", Code("spirv", tools.assemble(text, flags.target_env), source.name, text))]
-    data = tools.compile_glsl(
+    data = glslang.compile_glsl(
         source.content,
         source.kind,
         source.name,

@@ -47,7 +47,7 @@ class _Job:
         with self.stopping_on_trouble():
             code = read_module(data)
             self.context = export_code(code, self.base)
-            _check_rewritable(code, self.context.facts)
+            _check_rewritable(code, self.context)
             if options.validate and (complaint := tools.validate(data)):
                 self.warning = f"not validated, since spirv-val refuses the input: {complaint}"
             take_out_markers(code)
@@ -144,10 +144,10 @@ def _complaint(code: Module) -> str | None:
         return str(error)
 
 
-def _check_rewritable(code: Module, facts: Facts) -> None:
+def _check_rewritable(code: Module, context: Context) -> None:
     if code.obscure:
         raise Unsafe(f"the operands of {code.obscure[0].name} are not known")
-    if any(mark == "irregular" for _, mark in facts["marked"]):
+    if any(mark == "irregular" for _, mark in context.facts.marked):
         raise Unsafe("its control flow is not structured")
     groups = [i for i in code.globals if i.op == Op.GroupDecorate]
     if groups and not {i.result for i in code.globals}.issuperset(

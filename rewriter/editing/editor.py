@@ -31,9 +31,7 @@ class Round:
         self.at = context.instruction
         self.functions = {f.head.result: f for f in context.module.functions}
         #: The deref that each load and store names, by fact id.
-        self.accessed = {
-            row[0]: row[1] for name in ("load", "store") for row in context.facts[name]
-        }
+        self.accessed = dict(context.facts.load) | {row[0]: row[1] for row in context.facts.store}
         self.blocks = {b.label.result: (b, f) for f in context.module.functions for b in f.blocks}
 
     @cached_property

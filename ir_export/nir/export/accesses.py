@@ -30,25 +30,18 @@ def mark_access(context: Context, access: Instruction) -> None:
             bits = int(flags) if flags.isdigit() else 0
             names = flags.split("|")
             marks.update(mark for name, bit, mark in _ACCESS_MARKS if name in names or bits & bit)
-    for mark in sorted(marks):
-        context.mark(access.id, mark)
-
-
-def add_load(context: Context, load: int, deref: Deref) -> None:
-    deref.whole = True
-    context.facts["load"].append((load, deref.id))
+    context.facts.add_marks(access.id, marks)
 
 
 def add_store(context: Context, store: int, deref: Deref, value: int, mask: int) -> None:
     """`mask` has a bit for each component of `deref` that is written."""
-    context.derefs.note_write(deref)
     if mask == (1 << deref.type.components) - 1:
         mask = -1
     else:
         for component in range(deref.type.length):
             if mask >> component & 1:
                 context.derefs.note_write(context.derefs.member(deref, component))
-    context.facts["store"].append((store, deref.id, value, mask))
+    context.derefs.store(store, deref, value, mask)
     if deref.storage in ("uniform", "input"):
         context.mark(store, "volatile")  # The rules take it that nothing writes there.
 
@@ -56,7 +49,7 @@ def add_store(context: Context, store: int, deref: Deref, value: int, mask: int)
 def add_touch(context: Context, instruction: int, deref: Deref, use: str) -> None:
     """`use` is `read`, `write` or `update`."""
     for mode in ("read", "write") if use == "update" else (use,):
-        context.facts["touches"].append((instruction, deref.id, mode))
+        context.facts.touches.append((instruction, deref.id, mode))
     if use != "read":
         context.derefs.note_write(deref)
 

@@ -31,12 +31,12 @@ def export_nir(data: bytes, module: int, path: str) -> Export:
         narrow_booleans(function)
         guess_scalars(function)
     context = Context(shader, module)
-    context.facts["ir_module"].append((module, "nir"))
-    context.facts["source_file"].append((context.file, path, _source_text(dump)))
+    context.facts.source_file.append((context.file, path, _source_text(dump)))
     context.line = dump.first_line
     with _blaming_the_line(context):
         _export_code(context)
-    return Export(dict(context.facts), shader.stage, shader.instructions, dict(context.unknown))
+    facts = context.facts
+    return Export(facts.take_rows(), shader.stage, shader.instructions, dict(facts.unknown))
 
 
 def _source_text(dump: Dump) -> str:
@@ -77,18 +77,17 @@ def _export_calls(tools: Tools, exporters: dict[Function, FunctionExporter]) -> 
     context, facts = tools.context, tools.context.facts
     for function, exporter in exporters.items():
         if function in tools.calls.entries:
-            facts["entry_point"].append((exporter.id, context.shader.stage, function.name))
+            facts.entry_point.append((exporter.id, context.shader.stage, function.name))
         if function in tools.calls.exported:
             context.mark(exporter.id, "exported")
         for call in exporter.calls:
             callee = exporters[tools.calls.callees[call]]
-            facts["call"].append((call.id, callee.id))
+            facts.call.append((call.id, callee.id))
             for position, value in enumerate(call.sources):
-                facts["argument"].append((call.id, callee.parameters[position], value.id))
+                facts.argument.append((call.id, callee.parameters[position], value.id))
                 deref = tools.pointers.deref_of(value)
                 if deref and position in callee.pointer_parameters:
-                    deref.whole = True
-                    facts["points_to"].append((value.id, deref.id))
+                    context.derefs.pass_to_call(value.id, deref)
                 else:
                     tools.pointers.use(call, [value], "")
 

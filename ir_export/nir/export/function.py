@@ -10,7 +10,7 @@ from ..semantics.booleans import LOGIC
 from ..semantics.calls import Calls, parameter_index
 from ..semantics.intrinsics import SYSTEM_VALUE, intrinsic_meaning
 from ..semantics.opcodes import Meaning, alu_meaning, texture_meaning, unknown
-from .accesses import add_load, mark_access
+from .accesses import mark_access
 from .context import Context
 from .lowered import LoweredMemory
 from .pointers import Pointers
@@ -43,36 +43,31 @@ class FunctionExporter:
         blocks = function.blocks
         number = {block: index for index, block in enumerate(blocks)}
         graph = {number[b]: [number[s] for s in dict.fromkeys(b.successors)] for b in blocks}
-        flow = analyse_flow(graph, {}, {})
-        self._dominators = flow.dominators
+        self._flow = analyse_flow(graph, {}, {})
         # Without gotos the printed order is the one that the rules need, and all cycles are loops.
-        self._order = flow.order if function.has_gotos else list(graph)
-        self._is_regular = flow.regular or not function.has_gotos
+        if not function.has_gotos:
+            self._flow.order, self._flow.regular = list(graph), True
 
     def export(self) -> None:
-        context, function = self.context, self.function
-        self.id = context.function = context.listed(
-            next(context.code_ids), function.text, function.line
-        )
-        self.parameters = [next(context.code_ids) for _ in range(function.parameters)]
-        for index in self._order:
+        context, function, facts = self.context, self.function, self.context.facts
+        self.id = context.function = context.place(function.text, function.line)
+        self.parameters = [facts.code_ids.take() for _ in range(function.parameters)]
+        for index in self._flow.order:
             self._export_body(index, function.blocks[index])
-        for index in self._order:
-            self._export_block(index, function.blocks[index])
+        ids = {index: block.id for index, block in enumerate(function.blocks)}
+        facts.add_function(self.id, facts.code_ids.next - 1, self._flow, ids)
+        for index in self._flow.order:
+            self._export_exit(index, function.blocks[index])
         for phi in self._phis:
             self._export_inputs(phi)
-        last = function.blocks[self._order[-1]].body[-1].id
-        context.facts["function"].append((self.id, context.base, function.blocks[0].id, last))
-        context.facts["name"].append((self.id, function.name.partition("(")[0]))
+        facts.name.append((self.id, function.name.partition("(")[0]))
         for word, mark in _FUNCTION_MARKS.items():
             if word in function.text:
                 context.mark(self.id, mark)
-        if not self._is_regular:
-            context.mark(self.id, "irregular")
         for value in function.instructions() if function.value_names else ():
             name = function.value_names.get(value.name)
             if name and value.id and not self.tools.pointers.deref_of(value):
-                context.facts["name"].append((value.id, name))
+                facts.name.append((value.id, name))
 
     def _export_declarations(self) -> None:
         context, function = self.context, self.function
@@ -88,9 +83,9 @@ class FunctionExporter:
             elif position in loads:
                 type_ = context.type_of(loads[position])
             context.listed(id_, name, function.line)
-            context.facts["parameter"].append((id_, self.id, position))
+            context.facts.parameter.append((id_, self.id, position))
             row = (id_, context.block, "parameter", "parameter", type_.id)
-            context.facts["instruction"].append(row)
+            context.facts.instruction.append(row)
         for declaration in function.variables:
             self.tools.variables.declare(declaration)
 
@@ -99,7 +94,7 @@ class FunctionExporter:
     def _export_body(self, index: int, block: Block) -> None:
         context = self.context
         text = f"{block.label} = block" if block.label else "block"
-        block.id = context.block = context.listed(next(context.code_ids), text, block.line)
+        block.id = context.block = context.place(text, block.line)
         if index == 0:
             self._export_declarations()
         *body, last = block.body
@@ -107,36 +102,29 @@ class FunctionExporter:
             context.line = instruction.line
             self._export_instruction(instruction)
         if loop := block.loop:
-            self._markers[index] = context.listed(next(context.code_ids), loop.text, loop.line)
+            self._markers[index] = context.place(loop.text, loop.line)
         context.line = last.line
         if last.form.kind == "jump":
-            last.id = context.listed(next(context.code_ids), last.text or "jump", last.line)
+            last.id = context.place(last.text or "jump", last.line)
         else:
             last.id = context.emit(last.text, last.form.op, "control", 0, context.values(last))
 
-    def _export_block(self, index: int, block: Block) -> None:
-        facts, blocks, last = self.context.facts, self.function.blocks, block.body[-1]
-        facts["block"].append((block.id, self.id, last.id))
-        for target in dict.fromkeys(block.successors):
-            facts["edge"].append((block.id, target.id))
-        if found := self._dominators.get(index):
-            parent, enter, leave = found
-            above = 0 if parent is None else blocks[parent].id
-            facts["dominator_tree"].append((block.id, above, self.id + enter, self.id + leave))
+    def _export_exit(self, index: int, block: Block) -> None:
+        facts, last = self.context.facts, block.body[-1]
         if last.form.op == "branch":
-            targets = (target.id for target in block.successors)
-            facts["branch"].append((block.id, last.sources[0].id, *targets))
+            if_true, if_false = block.successors
+            facts.branch.append((block.id, last.sources[0].id, if_true.id, if_false.id))
         elif last.form.kind == "control":
-            facts["block_exit"].append((block.id, last.form.op))
+            facts.block_exit.append((block.id, last.form.op))
             if last.form.op == "discard":
-                facts["effect"].append((last.id, "discard"))
+                facts.effect.append((last.id, "discard"))
         if block.merge:
-            facts["selection"].append((block.id, block.merge.id))
+            facts.selection.append((block.id, block.merge.id))
             if "don't flatten" in last.text:
                 self.context.mark(block.id, "dont_flatten")
-        if (loop := block.loop) and index in self._dominators:
+        if (loop := block.loop) and index in self._flow.dominators:
             extent = (loop.merge.id - 1, self._markers[index])
-            facts["loop_construct"].append((block.id, loop.merge.id, loop.resume.id, *extent))
+            facts.loop_construct.append((block.id, loop.merge.id, loop.resume.id, *extent))
             if "unroll" in loop.text:
                 self.context.mark(block.id, "dont_unroll" if "don't" in loop.text else "unroll")
 
@@ -144,7 +132,7 @@ class FunctionExporter:
         context = self.context
         context.line = phi.line
         for label, value in zip(phi.labels, context.values(phi), strict=True):
-            context.facts["phi_input"].append((phi.id, self.function.ends[label].id, value))
+            context.facts.phi_input.append((phi.id, self.function.ends[label].id, value))
         self.tools.pointers.use(phi, phi.sources, "")
 
     # ---- Instructions
@@ -160,34 +148,26 @@ class FunctionExporter:
         elif form.kind == "deref":
             self.tools.pointers.export_deref(instruction)
         elif form.kind == "phi":
-            self._emit(instruction, "phi", "phi", [])
+            self.context.emit_as(instruction, "phi", "phi", [])
             self._phis.append(instruction)
         elif form.kind == "texture":
             self._export_as(instruction, texture_meaning(form))
         elif instruction in self.tools.calls.callees:
-            self._emit(instruction, "call", "call", self.context.values(instruction))
+            self.context.emit_as(instruction, "call", "call", self.context.values(instruction))
             self.calls.append(instruction)
         elif form.kind == "call":
             self._export_as(instruction, unknown(form.op))
         else:
             self.context.value(instruction)
 
-    def _emit(
-        self, instruction: Instruction, op: str, class_: str, operands: list[int], detail: str = ""
-    ) -> int:
-        context = self.context
-        type_id = context.type_of(instruction).id if instruction.width else 0
-        instruction.id = context.emit(instruction.text, op, class_, type_id, operands, detail)
-        return instruction.id
-
     def _export_as(self, instruction: Instruction, meaning: Meaning) -> None:
         context, form = self.context, instruction.form
         operands = context.values(instruction)
-        id_ = self._emit(instruction, meaning.op, meaning.class_, operands, form.detail)
+        id_ = context.emit_as(instruction, meaning.op, meaning.class_, operands, form.detail)
         for effect in meaning.effects:
-            context.facts["effect"].append((id_, effect))
+            context.facts.effect.append((id_, effect))
             if effect == "unknown":
-                context.unknown[form.op] += 1
+                context.facts.unknown[form.op] += 1
         self.tools.pointers.use(instruction, instruction.sources, meaning.pointers)
 
     def _export_alu(self, instruction: Instruction) -> None:
@@ -209,8 +189,8 @@ class FunctionExporter:
             op = "copy"
         else:
             op = "shuffle" if len(takes) > 1 else "extract"
-        id_ = self._emit(copy, op, "pure", sources, str(takes) if op != "copy" else "")
-        rows = self.context.facts["takes_component"]
+        id_ = self.context.emit_as(copy, op, "pure", sources, str(takes) if op != "copy" else "")
+        rows = self.context.facts.takes_component
         for component, (position, picked) in enumerate(takes):
             rows.append((id_, component, sources[position], picked))
         self.tools.pointers.use(copy, copy.sources, "")
@@ -226,7 +206,8 @@ class FunctionExporter:
             self._export_parameter_load(instruction)
         elif not instruction.sources and op.startswith("load_") and SYSTEM_VALUE.fullmatch(op, 5):
             root = tools.variables.system_value(instruction)
-            add_load(self.context, self._emit(instruction, "load", "read", [root.id]), root)
+            load = self.context.emit_as(instruction, "load", "read", [root.id])
+            self.context.derefs.load(load, root)
         else:
             self._export_as(instruction, intrinsic_meaning(op))
             mark_access(self.context, instruction)
@@ -242,7 +223,7 @@ class FunctionExporter:
             )
             self.tools.pointers.stand_for(load, root)
         else:
-            self._emit(load, "copy", "pure", [parameter])
-            context.facts["takes_component"].extend(
+            context.emit_as(load, "copy", "pure", [parameter])
+            context.facts.takes_component.extend(
                 (load.id, component, parameter, component) for component in range(load.components)
             )

@@ -10,11 +10,12 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from ...derefs import Deref
+from ...facts import RAY_STAGES
 from ..read.shader import Function, Instruction
 from ..semantics.buffers import Buffers
 from ..semantics.spaces import Lowered, Slots, constant_of, first_byte, lowered, slot_name
-from .accesses import add_load, add_store, add_touch, mark_access, mask_of, written_components
-from .context import RAY_STAGES, Context
+from .accesses import add_store, add_touch, mark_access, mask_of, written_components
+from .context import Context
 from .variables import Variables
 
 _MOST_COMPONENTS = 62  # A mask is a signed 64-bit number.
@@ -133,11 +134,8 @@ class LoweredMemory:
         return space.root
 
     def _emit(self, instruction: Instruction, op: str, class_: str, operands: list[int]) -> int:
-        context = self._context
-        type_id = context.type_of(instruction).id if instruction.width else 0
         detail = instruction.form.detail if op == instruction.form.op else ""
-        instruction.id = context.emit(instruction.text, op, class_, type_id, operands, detail)
-        return instruction.id
+        return self._context.emit_as(instruction, op, class_, operands, detail)
 
     def _export_loose(self, instruction: Instruction, access: _Access, operands: list[int]) -> None:
         context, form, data, use = self._context, instruction.form, access.data, access.kind.use
@@ -154,11 +152,11 @@ class LoweredMemory:
         text = f"{access.space.name}[{step}]"
         address = context.emit(text, "address", "pure", context.types.pointer.id, picking, detail)
         root, type_ = self._root(access.space), context.type_of(data)
-        deref = context.derefs.typed_element(root, address, type_, f"[{step}]")
+        deref = context.derefs.named(context.derefs.element(root, address, type_), f"[{step}]")
         operands.append(address)
         mask = mask_of(written_components(instruction, data))
         if use == "read":
-            add_load(context, self._emit(instruction, "load", "read", operands), deref)
+            context.derefs.load(self._emit(instruction, "load", "read", operands), deref)
         elif use == "write" and mask:
             id_ = self._emit(instruction, "store", "effect", operands)
             add_store(context, id_, deref, data.id, mask)
@@ -186,7 +184,7 @@ class LoweredMemory:
             )
             if is_whole or (is_part and parts):
                 load = self._emit(instruction, "load", "read", operands)
-                add_load(context, load, whole if is_whole else parts[0])
+                context.derefs.load(load, whole if is_whole else parts[0])
             else:
                 load = self._emit(instruction, op, "read", operands)
                 for part in parts or [whole]:
@@ -202,12 +200,12 @@ class LoweredMemory:
             add_store(context, store, whole, value, mask_of(grains))
 
     def _run_deref(self, access: _Access, run: _Run) -> Deref:
-        types, space = self._context.types, access.space
+        types, derefs, space = self._context.types, self._context.derefs, access.space
         count, type_ = (run.end - run.start) // run.grain, types.memory
         if count <= _MOST_COMPONENTS:
             type_ = types.sized(access.data.scalar, run.grain * 8, count)
         step = space.slots.describe(run.start, run.end)
-        return self._context.derefs.typed_member(self._root(space), run.start, type_, step)
+        return derefs.named(derefs.member(self._root(space), run.start, type_), step)
 
     def _part(self, access: _Access, run: _Run, position: int) -> Deref:
         derefs, space = self._context.derefs, access.space
@@ -224,7 +222,7 @@ class LoweredMemory:
         text = f"{op} {data.name}"
         id_ = context.emit(text, op, "pure", run.type.id, [data.id], f"at {first}")
         if each == 1:
-            context.facts["takes_component"].extend(
+            context.facts.takes_component.extend(
                 (id_, at, data.id, min(max(at - first, 0), data.components - 1))
                 for at in range(run.type.components)
             )

@@ -6,7 +6,7 @@ from ...derefs import Deref
 from ...facts import BadInput
 from ...value_types import Type
 from ..read.shader import Instruction
-from .accesses import add_load, add_store, add_touch, mark_access, mask_of, written_components
+from .accesses import add_store, add_touch, mark_access, mask_of, written_components
 from .context import Context
 from .variables import Variables, storage_of
 
@@ -45,14 +45,11 @@ class Pointers:
     def root(self, id_: int, kind: str, mode: str, type_name: str, name: str) -> Deref:
         context, storage = self._context, storage_of(mode)
         type_ = context.types.named(type_name)
-        context.facts["pointer"].append((id_, kind, storage, type_.id))
         marks = frozenset({"volatile"} if storage == "unknown" else ())
-        root = context.derefs.root(id_, type_, storage, marks)
-        context.derefs.steps[root] = name
+        root = context.derefs.pointer(id_, kind, type_, storage, marks)
         if kind == "parameter":
-            root.whole = True
             self._parameters.add(root)
-        return root
+        return context.derefs.named(root, name)
 
     def use(self, user: Instruction, sources: list[Instruction], use: str) -> None:
         """`use` is as in `Meaning.pointers`."""
@@ -62,7 +59,7 @@ class Pointers:
                 if use:
                     add_touch(self._context, user.id, deref, use)
                 else:
-                    self._context.facts["address_taken"].append((deref.id, user.id))
+                    self._context.facts.address_taken.append((deref.id, user.id))
 
     # ---- Derefs
 
@@ -111,7 +108,8 @@ class Pointers:
         if form.op == "member" and parent.type.kind == "struct" and form.subject:
             key = (parent.type, form.subject, form.type_name)
             position = self._members.setdefault(key, len(self._members))
-            return _Path(context.derefs.typed_member(parent, position, type_, f".{form.subject}"))
+            member = context.derefs.member(parent, position, type_)
+            return _Path(context.derefs.named(member, f".{form.subject}"))
         if form.op == "element" and parent.type.parts:
             index = instruction.sources[1] if form.subject == "%" else int(form.subject)
             return _Path(self._element(parent, index))
@@ -130,13 +128,8 @@ class Pointers:
         return element
 
     def _somewhere_in(self, source: Deref, instruction: Instruction) -> Deref:
-        context, id_ = self._context, next(self._context.fresh_ids)
-        type_ = context.types.named(instruction.form.type_name)
-        context.facts["pointer"].append((id_, "offset", source.storage, type_.id))
-        context.facts["pointer_source"].append((id_, source.id))
-        root = context.derefs.root(id_, type_, source.storage, source.marks)
-        context.derefs.steps[root] = instruction.name
-        return root
+        derefs, type_ = self._context.derefs, self._context.types.named(instruction.form.type_name)
+        return derefs.named(derefs.offset(source, type_), instruction.name)
 
     # ---- Accesses
 
@@ -158,7 +151,7 @@ class Pointers:
 
     def _read(self, load: Instruction, path: _Path) -> None:
         if _fits(path, load):
-            add_load(self._context, self._emit(load, "load", "read"), path.deref)
+            self._context.derefs.load(self._emit(load, "load", "read"), path.deref)
         else:
             add_touch(self._context, self._emit(load, load.form.op, "read"), path.deref, "read")
 
@@ -182,10 +175,7 @@ class Pointers:
             add_touch(context, id_, source.deref, "read")
             add_touch(context, id_, target.deref, "write")
             return
-        id_ = self._emit(copy, "copy_memory", "effect")
-        context.derefs.note_write(target.deref)
-        source.deref.whole = True
-        context.facts["copy_memory"].append((id_, target.deref.id, source.deref.id))
+        context.derefs.copy(self._emit(copy, "copy_memory", "effect"), target.deref, source.deref)
 
     def _copy_bytes(self, copy: Instruction) -> None:
         id_ = self._emit(copy, copy.form.op, "effect")

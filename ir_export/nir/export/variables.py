@@ -3,10 +3,11 @@
 import re
 
 from ...derefs import Deref
+from ...facts import RAY_STAGES
 from ...value_types import Type
 from ..read.shader import Declaration, Instruction
 from ..read.syntax import Form
-from .context import RAY_STAGES, Context
+from .context import Context
 
 _STORAGE = {
     "function_temp": "function",
@@ -72,10 +73,8 @@ class Variables:
             id_ = context.add_global(text, context.line, "variable", context.types.pointer)
         if storage == "unknown":
             marks = marks | {"volatile"}
-        context.facts["variable"].append((id_, function, storage, type_.id))
-        root = context.derefs.root(id_, type_, storage, frozenset(marks))
-        context.derefs.steps[root] = name
-        return root
+        root = context.derefs.variable(id_, function, type_, storage, frozenset(marks))
+        return context.derefs.named(root, name)
 
     def declare(self, declared: Declaration) -> None:
         context = self._context
@@ -96,7 +95,7 @@ class Variables:
             marks.add("volatile")
         root = self.add(declared.name, declared.text, storage, type_, marks)
         if builtin:
-            context.facts["builtin"].append((root.id, builtin))
+            context.facts.builtin.append((root.id, builtin))
         self._declared[context.function, f"{declared.type_name} {declared.name}".strip()] = root
         if declared.initializer:
             self._initialize(root, declared)
@@ -133,7 +132,7 @@ class Variables:
             builtin = _camel_case(name)
             marks = {"volatile"} if self._changes(builtin) else set()
             self._system_values[key] = root = self.add(name, name, "input", key[2], marks)
-            context.facts["builtin"].append((root.id, builtin))
+            context.facts.builtin.append((root.id, builtin))
         return self._system_values[key]
 
     def finish(self) -> None:
@@ -141,7 +140,7 @@ class Variables:
         steps = self._context.derefs.steps
         for root in self._declared.values():
             if holder := self._holders.get(steps[root]):
-                self._context.facts["address_taken"].append((root.id, holder.id))
+                self._context.facts.address_taken.append((root.id, holder.id))
 
     def _changes(self, builtin: str) -> bool:
         moves = builtin.startswith(("Subgroup", "RayTMax"))
@@ -165,7 +164,7 @@ class Variables:
     def _initialize(self, root: Deref, declared: Declaration) -> None:
         context, type_, text = self._context, root.type, declared.initializer
         value = context.add_global(text[:200], declared.line, "constant", type_)
-        context.facts["initializer"].append((root.id, value))
+        context.facts.initializer.append((root.id, value))
         root.whole = True
         if text.startswith("&"):
             self._holders[text[1:]] = root

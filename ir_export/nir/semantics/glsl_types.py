@@ -1,10 +1,9 @@
 """The types of values, and those of variables, which NIR prints by their GLSL names."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
-from ...facts import Facts
+from ...builder import FactBuilder
 from ...value_types import Type, repeated_type, scalar_type
 
 # Mesa adds a type's explicit layout to its name, and a number if the name is taken.
@@ -44,19 +43,19 @@ def scalar_of(name: str) -> str:
 
 
 class TypeTable:
-    def __init__(self, facts: Facts, fresh_ids: Iterator[int]) -> None:
-        self._facts, self._fresh_ids = facts, fresh_ids
+    def __init__(self, facts: FactBuilder) -> None:
+        self._facts, self._new_id = facts, facts.other_ids.take
         self._sized: dict[tuple[str, int, int], Type] = {}
         self._named: dict[str, Type] = {}
         self._arrays: dict[tuple[Type, int], Type] = {}
-        self.pointer = self._add(Type(next(fresh_ids), "pointer"), "deref")
-        self.memory = self._add(Type(next(fresh_ids), "opaque"), "memory")
+        self.pointer = self._add(Type(self._new_id(), "pointer"), "deref")
+        self.memory = self._add(Type(self._new_id(), "opaque"), "memory")
 
     def sized(self, scalar: str, width: int, count: int) -> Type:
         scalar = "bool" if width == 1 else "float" if scalar == "float" and width > 8 else "int"
         key = (scalar, width, count)
         if key not in self._sized:
-            id_ = next(self._fresh_ids)
+            id_ = self._new_id()
             if count == 1:
                 made = self._add(scalar_type(id_, scalar, width), f"{scalar}{width}")
             else:
@@ -79,7 +78,7 @@ class TypeTable:
         if length < 0:
             raise ValueError(length)
         if (element, length) not in self._arrays:
-            made = repeated_type(next(self._fresh_ids), "array", element, length)
+            made = repeated_type(self._new_id(), "array", element, length)
             self._arrays[element, length] = self._add(made, f"array of {length or 'any length'}")
         return self._arrays[element, length]
 
@@ -89,13 +88,13 @@ class TypeTable:
             made = self.sized(scalar, width, rows)
             if columns == 1:
                 return made
-            return self._add(repeated_type(next(self._fresh_ids), "matrix", made, columns), name)
+            return self._add(repeated_type(self._new_id(), "matrix", made, columns), name)
         if name not in self._named:
             kind = "opaque" if _HANDLE.fullmatch(name) else "struct"
-            self._named[name] = self._add(Type(next(self._fresh_ids), kind), name)
+            self._named[name] = self._add(Type(self._new_id(), kind), name)
         return self._named[name]
 
     def _add(self, made: Type, text: str) -> Type:
-        made.add_to(self._facts)
-        self._facts["listing"].append((made.id, text))
+        self._facts.add_type(made)
+        self._facts.listing.append((made.id, text))
         return made

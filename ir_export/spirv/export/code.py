@@ -18,15 +18,14 @@ def export_spirv(data: bytes, module: int, assembly: tuple[str, str] | None = No
     context = export_code(read_module(data), module)
     with _blaming_the_instruction(context):
         export_source(context, assembly)
-    stage = ",".join(sorted(context.stages))
-    return Export(dict(context.facts), stage, context.body_size, dict(context.unknown))
+    facts, stage = context.facts, ",".join(sorted(context.stages))
+    return Export(facts.take_rows(), stage, context.body_size, dict(facts.unknown))
 
 
 def export_code(module: Module, base: int) -> Context:
     """All facts but those that lead back to the source."""
     context = Context(module, base)
     with _blaming_the_instruction(context):
-        context.facts["ir_module"].append((base, "spirv"))
         context.number([i for i in module.globals if i.result or i.op not in OPCODES])
         functions = {f.head.result: FunctionExporter(context, f) for f in module.functions}
         context.body_size = sum(f.last - f.id + 2 for f in functions.values())

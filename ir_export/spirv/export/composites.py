@@ -19,7 +19,7 @@ COMPOSITE_OPS = frozenset(
 
 def export_composite(context: Context, id_: int, instruction: Instruction) -> None:
     type_, ids = context.declarations.type_of(instruction.type), context.ids
-    rows = context.facts["takes_component"]
+    rows = context.facts.takes_component
     if type_.is_flat:
         sources = _sources(context, instruction, type_)
         if len(sources) == type_.components:

@@ -1,10 +1,8 @@
-"""The state that the parts of the SPIR-V exporter share, and the ids that they give out."""
+"""The state that the parts of the SPIR-V exporter share."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-
+from ...builder import FactBuilder
 from ...derefs import Deref, DerefTable
-from ...facts import FIRST_LOCAL_ID, LOCAL_MASK, BadInput, Facts
+from ...facts import FIRST_LOCAL_ID
 from ...value_types import Type
 from ..binary.grammar import OPCODES
 from ..binary.module import Instruction, Module
@@ -15,23 +13,20 @@ class Context:
     def __init__(self, module: Module, base: int) -> None:
         self.module = module
         self.base = base
-        self.facts: Facts = defaultdict(list)
+        self.facts = FactBuilder(base, "spirv")
         self.numbered: list[Instruction] = []  # In the order of their fact ids.
         self.ids: dict[int, int] = {}  # From the module's own ids to fact ids.
         self.definitions: dict[int, Instruction] = {}
         self.declarations = Declarations(module, self.ids.__getitem__)
-        #: Ids that no instruction has. All instructions must be numbered before the first.
-        self.fresh_ids = _ids_after(base, self.numbered)
-        self.deref_table = DerefTable(self.facts, self.fresh_ids)
+        self.deref_table = DerefTable(self.facts)
         self.derefs: dict[int, Deref] = {}  # By the pointer's own id.
         self.stages: set[str] = set()
-        self.unknown: Counter[str] = Counter()
         self.current: Instruction | None = None  # For messages.
         self.body_size = 0
 
     def number(self, instructions: list[Instruction]) -> int:
-        """Give fact ids to these instructions, and return the first."""
-        first = self.base + FIRST_LOCAL_ID + len(self.numbered)
+        """Give fact ids to these instructions, and return the first. Derefs must come after."""
+        first = self.facts.code_ids.take(len(instructions))
         ids, definitions = self.ids, self.definitions
         for id_, instruction in enumerate(instructions, first):
             if result := instruction.result:
@@ -62,8 +57,3 @@ class Context:
     def type_of(self, value: int) -> Type:
         type_id = self.type_id_of(value)
         return self.declarations.type_of(type_id) if type_id else Type(0, "opaque")
-
-
-def _ids_after(base: int, numbered: list[Instruction]) -> Iterator[int]:
-    yield from range(base + FIRST_LOCAL_ID + len(numbered), base + LOCAL_MASK + 1)
-    raise BadInput(f"its instructions and derefs are past the limit of {LOCAL_MASK}")

@@ -45,5 +45,5 @@ def flow_of(function: Function, graph: dict[int, list[int]]) -> Flow:
                 continues[block.label.result] = merge.args[1]
     shape = (list(graph.items()), merges, continues)
     if function.last_flow is None or function.last_flow[0] != shape:
-        function.last_flow = (shape, analyse_flow(graph, merges, continues))
+        function.last_flow = (shape, analyse_flow(dict(graph), merges, continues))
     return function.last_flow[1]

@@ -1,13 +1,18 @@
 """What a module declares ahead of its functions: decorations, types and constants."""
 
-import math
-import struct
 from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
 from ...facts import MOST_PARTS
-from ...value_types import Type, repeated_type, scalar_type, struct_type
+from ...value_types import (
+    FLOAT_FORMATS,
+    Type,
+    finite_float,
+    repeated_type,
+    scalar_type,
+    struct_type,
+)
 from ..binary.grammar import OPCODES, Op, enumerant_name
 from ..binary.module import Instruction, Module
 
@@ -28,7 +33,6 @@ _MARKS = {
     "FPRoundingMode": "pinned",
 }
 _WORST_MARKS = frozenset({"volatile", "aliased", "pinned"})
-_FLOAT_FORMATS = {16: "<e", 32: "<f", 64: "<d"}
 
 Decorated = dict[str, list[int]]  # A decoration's name, or its number if unknown, and operands.
 
@@ -42,17 +46,9 @@ class Scalar(NamedTuple):
     type: Type
     bits: int
 
-    def as_float(self) -> float | None:
-        """None unless it is a finite float."""
-        if self.type.scalar != "float":
-            return None
-        data = self.bits.to_bytes(self.type.width // 8, "little")
-        (number,) = struct.unpack(_FLOAT_FORMATS[self.type.width], data)
-        return float(number) if math.isfinite(number) else None
-
     def __str__(self) -> str:
         if self.type.scalar == "float":
-            number = self.as_float()
+            number = finite_float(self.bits, self.type.width)
             return hex(self.bits) if number is None else f"{number:.9g}"
         is_negative = self.type.scalar == "int" and self.bits >> self.type.width - 1
         return str(self.bits - (1 << self.type.width) if is_negative else self.bits)
@@ -124,7 +120,7 @@ class Declarations:
                 return scalar_type(id_, "bool", 1)
             case "TypeInt" if args[0] in (8, 16, 32, 64):
                 return scalar_type(id_, "int" if args[1] else "uint", args[0])
-            case "TypeFloat" if len(args) == 1 and args[0] in _FLOAT_FORMATS:
+            case "TypeFloat" if len(args) == 1 and args[0] in FLOAT_FORMATS:
                 return scalar_type(id_, "float", args[0])
             case "TypeInt" | "TypeFloat":
                 return scalar_type(id_, "", args[0])

@@ -1,5 +1,6 @@
 """Facts about one function's blocks and instructions."""
 
+from ...builder import signed
 from ...facts import BadInput
 from ..binary.grammar import OPCODES, Op, values
 from ..binary.markers import LINE_OPS, debug_sets
@@ -47,8 +48,7 @@ class FunctionExporter:
             return
         context.current = function.head
         self.blocks = {block.label.result: block for block in function.blocks}
-        self.graph = graph_of(function)
-        self.flow = flow_of(function, self.graph)
+        self.flow = flow_of(function, graph_of(function))
         debug = debug_sets(context.module)
         for label in self.flow.order:
             block = self.blocks[label]
@@ -64,15 +64,13 @@ class FunctionExporter:
         context, facts = self.context, self.context.facts
         self.functions = functions
         entry = context.ids[self.flow.order[0]]
-        facts["function"].append((self.id, context.base, entry, self.last))
+        self.lasts = facts.add_function(self.id, self.last, self.flow, context.ids)
         self._mark(self.id, self.function.head.args[0], _FUNCTION_MARKS)
-        if not self.flow.regular:
-            facts["marked"].append((self.id, "irregular"))
         for position, parameter in enumerate(self.parameters):
             context.current, id_ = parameter, context.ids[parameter.result]
-            facts["parameter"].append((id_, self.id, position))
+            facts.parameter.append((id_, self.id, position))
             type_id = context.ids[parameter.type]
-            facts["instruction"].append((id_, entry, "parameter", "parameter", type_id))
+            facts.instruction.append((id_, entry, "parameter", "parameter", type_id))
             if parameter.type in context.declarations.pointers:
                 memory.export_pointer(context, parameter.result, "parameter")
         for label, body in self.bodies.items():
@@ -82,7 +80,7 @@ class FunctionExporter:
             context.current = choice
             for source in choice.args[1:] if choice.op == Op.Select else choice.args[::2]:
                 row = (context.ids[choice.result], memory.deref_of(context, source).id)
-                facts["pointer_source"].append(row)
+                facts.pointer_source.append(row)
 
     def has_plain_calls(self) -> bool:
         """Not without a body, nor if an attribute may make a call copy what a pointer leads to."""
@@ -94,52 +92,44 @@ class FunctionExporter:
         )
 
     def _mark(self, id_: int, control: int, marks: dict[int, str]) -> None:
-        self.context.facts["marked"].extend((id_, m) for bit, m in marks.items() if control & bit)
+        self.context.facts.marked.extend((id_, m) for bit, m in marks.items() if control & bit)
 
     def _export_block(self, label: int, body: list[Instruction]) -> None:
         facts, ids = self.context.facts, self.context.ids
         block, last = ids[label], body[-1]
-        facts["block"].append((block, self.id, block + len(body)))
-        for target in self.graph[label]:
-            facts["edge"].append((block, ids[target]))
-        if found := self.flow.dominators.get(label):
-            parent, enter, leave = found
-            # Counting from the function's id keeps the numbers of different functions apart.
-            row = (block, ids[parent] if parent else 0, self.id + enter, self.id + leave)
-            facts["dominator_tree"].append(row)
         if last.op == Op.Branch:
             pass
         elif last.op == Op.BranchConditional:
-            facts["branch"].append((block, *(ids[word] for word in last.args[:3])))
+            facts.branch.append((block, ids[last.args[0]], ids[last.args[1]], ids[last.args[2]]))
         elif last.op == Op.Switch:
             self._export_switch(block, last)
         else:
-            facts["block_exit"].append((block, EXITS.get(last.op, "return")))
+            facts.block_exit.append((block, EXITS.get(last.op, "return")))
         merge = merge_of(self.blocks[label])
         if merge and merge.op == Op.SelectionMerge:
-            facts["selection"].append((block, ids[merge.args[0]]))
+            facts.selection.append((block, ids[merge.args[0]]))
             self._mark(block, merge.args[1], _SELECTION_MARKS)
         elif merge and label in self.flow.loop_ends:
             end = self.flow.loop_ends[label]
             targets = (ids[merge.args[0]], ids[merge.args[1]])
-            extent = (ids[end] + len(self.bodies[end]), block + 1 + body.index(merge))
-            facts["loop_construct"].append((block, *targets, *extent))
+            extent = (self.lasts[end], block + 1 + body.index(merge))
+            facts.loop_construct.append((block, *targets, *extent))
             self._mark(block, merge.args[2], _LOOP_MARKS)
 
     def _export_switch(self, block: int, switch: Instruction) -> None:
         facts, ids, args = self.context.facts, self.context.ids, switch.args
-        facts["switch"].append((block, ids[args[0]], ids[args[1]]))
+        facts.switch.append((block, ids[args[0]], ids[args[1]]))
         width = self.context.type_of(args[0]).width or 32
         for at in switch.layout.ids[2:]:
             bits = args[at - 2] | args[at - 1] << 32 if width > 32 else args[at - 1]
-            bits = bits - (1 << 64) if bits >> 63 else bits & (1 << width) - 1
-            facts["switch_case"].append((block, bits, ids[args[at]]))
+            bits = signed(bits) if bits >> 63 else bits & (1 << width) - 1
+            facts.switch_case.append((block, bits, ids[args[at]]))
 
     def _export_body(self, block: int, body: list[Instruction], reachable: bool) -> None:
         context = self.context
         ids, decorations = context.ids, context.declarations.decorations
-        add_instruction = context.facts["instruction"].append
-        add_operand = context.facts["operand"].append
+        add_instruction = context.facts.instruction.append
+        add_operand = context.facts.operand.append
         first_function = self.functions[next(iter(self.functions))].id
         start = self.id
         for id_, instruction in enumerate(body, block + 1):
@@ -180,7 +170,7 @@ class FunctionExporter:
             literals = [instruction.args[position] for position in instruction.layout.literals]
             decorations = self.context.declarations.decorations.get(instruction.result)
             text = f"{literals}{sorted(decorations.items())}" if decorations else str(literals)
-            self.context.facts["modifiers"].append((id_, text))
+            self.context.facts.modifiers.append((id_, text))
 
     def _export_special(
         self, id_: int, instruction: Instruction, operands: list[int]
@@ -212,19 +202,17 @@ class FunctionExporter:
     def _export_phi(self, id_: int, phi: Instruction) -> None:
         ids = self.context.ids
         for value, label in zip(phi.args[::2], phi.args[1::2], strict=True):
-            self.context.facts["phi_input"].append(
+            self.context.facts.phi_input.append(
                 (id_, ids[self.blocks[label].label.result], ids[value])
             )
 
     def _export_call(self, id_: int, callee: "FunctionExporter", arguments: list[int]) -> None:
         context, ids = self.context, self.context.ids
-        context.facts["call"].append((id_, callee.id))
+        context.facts.call.append((id_, callee.id))
         for parameter, value in zip(callee.parameters, arguments, strict=True):
-            context.facts["argument"].append((id_, ids[parameter.result], ids[value]))
+            context.facts.argument.append((id_, ids[parameter.result], ids[value]))
             if parameter.type in context.declarations.pointers:
-                deref = memory.deref_of(context, value)
-                deref.whole = True
-                context.facts["points_to"].append((ids[value], deref.id))
+                context.deref_table.pass_to_call(ids[value], memory.deref_of(context, value))
 
     def _export_other(
         self, id_: int, instruction: Instruction, meaning: Meaning, operands: list[int]
@@ -242,12 +230,12 @@ class FunctionExporter:
         if not instruction.layout.complete:
             operands = [word for word in args if self._may_be_operand(word, id_)]
         if meaning.effect:
-            context.facts["effect"].append((id_, meaning.effect))
+            context.facts.effect.append((id_, meaning.effect))
         if meaning.effect == "unknown":
-            context.unknown[meaning.op if op in _EXTENDED else instruction.name] += 1
+            context.facts.unknown[meaning.op if op in _EXTENDED else instruction.name] += 1
             # A function that it names may be called with anything.
             callbacks = (context.ids[word] for word in operands if word in self.functions)
-            context.facts["marked"].extend((callback, "exported") for callback in callbacks)
+            context.facts.marked.extend((callback, "exported") for callback in callbacks)
         memory.export_pointer_operands(context, id_, operands, meaning.pointers)
         return meaning, operands
 

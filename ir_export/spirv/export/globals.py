@@ -38,7 +38,7 @@ _CONSTANTS = frozenset(op for op, opcode in OPCODES.items() if opcode.name.start
 
 def export_entry_points(context: Context) -> None:
     if _PASSTHROUGH in context.declarations.capabilities:
-        context.facts["marked"].append((context.base, "passthrough"))
+        context.facts.marked.append((context.base, "passthrough"))
     entries: set[int] = set()
     rounding: dict[tuple[int, str], set[int]] = {}
     for instruction in context.module.globals:
@@ -48,16 +48,16 @@ def export_entry_points(context: Context) -> None:
             context.stages.add(stage)
             entries.add(args[1])
             row = (context.ids[args[1]], stage, decode_string(args[2:]))
-            context.facts["entry_point"].append(row)
+            context.facts.entry_point.append(row)
         elif instruction.op == Op.ExecutionMode:
             name = enumerant_name("ExecutionMode", args[1])
             if name in ("DenormFlushToZero", "RoundingModeRTZ", ""):
-                context.facts["marked"].append((context.base, "unusual_floats"))
+                context.facts.marked.append((context.base, "unusual_floats"))
             if mode := _ROUNDING.get(name):
                 rounding.setdefault((args[2], mode), set()).add(args[0])
     for (width, mode), declaring in rounding.items():
         if declaring == entries:
-            context.facts["rounding_mode"].append((context.base, width, mode))
+            context.facts.rounding_mode.append((context.base, width, mode))
 
 
 def export_globals(context: Context) -> None:
@@ -71,7 +71,7 @@ def export_globals(context: Context) -> None:
             if instruction.op not in OPCODES:
                 _export_unknown(context, instruction)
         elif instruction.op in _TYPES:
-            declarations.declare_type(instruction).add_to(context.facts)
+            context.facts.add_type(declarations.declare_type(instruction))
         elif instruction.type and instruction.op != Op.ExtInst:
             _export_value(context, instruction)
         if instruction.op in _NAMING and debug.isdisjoint(instruction.ids()[:1]):
@@ -81,11 +81,11 @@ def export_globals(context: Context) -> None:
 
 def export_marks(context: Context) -> None:
     """The marks of all but derefs, which have theirs already."""
-    marked, ids = context.facts["marked"], context.ids
+    facts, ids = context.facts, context.ids
     for target, decorations in context.declarations.decorations.items():
         if target in ids and (target not in context.derefs or "NonUniform" in decorations):
-            marked.extend((ids[target], mark) for mark in sorted(marks_of(decorations)))
-    marked.extend((ids[id_], "pinned") for id_ in sorted(context.declarations.pinned))
+            facts.add_marks(ids[target], marks_of(decorations))
+    facts.marked.extend((ids[id_], "pinned") for id_ in sorted(context.declarations.pinned))
 
 
 def _export_value(context: Context, instruction: Instruction) -> None:
@@ -99,20 +99,19 @@ def _export_value(context: Context, instruction: Instruction) -> None:
     elif instruction.op in _CONSTANTS:
         op = class_ = "constant"
         scalars = context.declarations.declare_constant(instruction) or ()
-        for component, scalar in enumerate(scalars):
-            bits = scalar.bits - (1 << 64) if scalar.bits >> 63 else scalar.bits
-            facts["literal"].append((id_, component, bits))
-            if (number := scalar.as_float()) is not None:
-                facts["float_literal"].append((id_, component, number))
+        for component, (type_, bits) in enumerate(scalars):
+            facts.add_literal(id_, component, bits)
+            if type_.scalar == "float":
+                facts.add_float(id_, component, bits, type_.width)
     else:
         op, class_ = meaning_of(instruction.op).op, "specialization"
-    facts["instruction"].append((id_, 0, op, class_, type_id))
+    facts.instruction.append((id_, 0, op, class_, type_id))
 
 
 def _export_unknown(context: Context, instruction: Instruction) -> None:
     """What it defines is fixed for the whole run, but not known."""
-    context.unknown[instruction.name] += 1
+    context.facts.unknown[instruction.name] += 1
     for word in instruction.args[:2]:
         if context.definitions.get(word) is instruction:
             row = (context.ids[word], 0, meaning_of(instruction.op).op, "specialization", 0)
-            context.facts["instruction"].append(row)
+            context.facts.instruction.append(row)

@@ -1,6 +1,7 @@
 """Facts about variables, pointers and the instructions that go through them."""
 
 from ...derefs import Deref
+from ...facts import RAY_STAGES
 from ...value_types import Type
 from ..binary.grammar import Op, enumerant_name, values
 from ..binary.module import Instruction
@@ -29,8 +30,7 @@ _STORAGE = {
     "HitAttributeKHR": "incoming_payload",
     "TaskPayloadWorkgroupEXT": "task_payload",
 }
-_RAY_STAGES = {"ray_generation", "intersection", "any_hit", "closest_hit", "miss", "callable"}
-# A ray shader may resume on another lane after a call, and a reported hit shortens the ray.
+# A ray shader may resume in another subgroup after a call, and a reported hit shortens the ray.
 _MOVING_BUILTINS = ("Subgroup", "SMID", "WarpID", "RayTmax")
 _ACCESS = values("MemoryAccess")
 _PLAIN_ACCESS = _ACCESS.Aligned | _ACCESS.Nontemporal | _ACCESS.NonPrivatePointer
@@ -47,10 +47,10 @@ def export_variable(context: Context, instruction: Instruction, function: int) -
     decorations = context.declarations.decorations.get(instruction.result, {})
     if decorations:
         marks |= _export_decorations(context, id_, decorations)
-    context.derefs[instruction.result] = root = context.deref_table.root(id_, type_, storage, marks)
-    facts["variable"].append((id_, function, storage, type_.id))
+    root = context.deref_table.variable(id_, function, type_, storage, marks)
+    context.derefs[instruction.result] = root
     if len(instruction.args) > 1 and instruction.layout.familiar:
-        facts["initializer"].append((id_, context.ids[instruction.args[1]]))
+        facts.initializer.append((id_, context.ids[instruction.args[1]]))
         root.whole = True
         keep_address(context, id_, instruction.args[1])
 
@@ -58,11 +58,11 @@ def export_variable(context: Context, instruction: Instruction, function: int) -
 def _export_decorations(context: Context, id_: int, decorations: Decorated) -> frozenset[str]:
     if "Binding" in decorations:
         descriptor_set = decorations.get("DescriptorSet", [0])[0]
-        context.facts["binding"].append((id_, descriptor_set, decorations["Binding"][0]))
+        context.facts.binding.append((id_, descriptor_set, decorations["Binding"][0]))
     if "BuiltIn" in decorations:
         name = enumerant_name("BuiltIn", decorations["BuiltIn"][0])
-        context.facts["builtin"].append((id_, name or str(decorations["BuiltIn"][0])))
-        moves = name.startswith(_MOVING_BUILTINS) and context.stages & _RAY_STAGES
+        context.facts.builtin.append((id_, name or str(decorations["BuiltIn"][0])))
+        moves = name.startswith(_MOVING_BUILTINS) and context.stages.intersection(RAY_STAGES)
         if moves or name in ("HelperInvocation", ""):
             return _VOLATILE
     return frozenset()
@@ -106,33 +106,22 @@ def export_pointer(context: Context, value: int, kind: str) -> Deref:
     type_, storage, marks = _describe_pointer(context, value)
     if context.type_of(value).words:
         kind = "unknown"  # A buffer address is a number, which may come from anywhere.
-    id_ = context.ids[value]
-    context.facts["pointer"].append((id_, kind, storage, type_.id))
-    context.derefs[value] = root = context.deref_table.root(id_, type_, storage, marks)
-    root.whole = kind == "parameter"
+    root = context.deref_table.pointer(context.ids[value], kind, type_, storage, marks)
+    context.derefs[value] = root
     return root
-
-
-def offset_pointer(context: Context, source: Deref, type_: Type) -> Deref:
-    id_ = next(context.fresh_ids)
-    context.facts["pointer"].append((id_, "offset", source.storage, type_.id))
-    context.facts["pointer_source"].append((id_, source.id))
-    return context.deref_table.root(id_, type_, source.storage, source.marks)
 
 
 def export_access_chain(context: Context, id_: int, instruction: Instruction) -> None:
     base, *indices = instruction.args
     deref = deref_of(context, base)
     if instruction.op in (Op.PtrAccessChain, Op.InBoundsPtrAccessChain):
-        deref, indices = offset_pointer(context, deref, deref.type), indices[1:]
+        deref, indices = context.deref_table.offset(deref, deref.type), indices[1:]
     table, literals = context.deref_table, context.declarations.literals
     for index in indices:
         type_ = deref.type
         if not type_.parts:
             # The type is one that the grammar lacks.
-            deref = offset_pointer(
-                context, deref, _describe_pointer(context, instruction.result)[0]
-            )
+            deref = table.offset(deref, _describe_pointer(context, instruction.result)[0])
             break
         literal = literals.get(index)
         if type_.kind == "struct":
@@ -146,20 +135,17 @@ def export_access_chain(context: Context, id_: int, instruction: Instruction) ->
 
 def export_load(context: Context, id_: int, instruction: Instruction) -> None:
     deref = deref_of(context, instruction.args[0])
-    deref.whole = True
-    context.facts["load"].append((id_, deref.id))
+    context.deref_table.load(id_, deref)
     if len(instruction.args) > 1:
         _export_access_flags(context, id_, instruction, 1)
         # A uniform changes only for a load that asks to see what others write.
         if deref.storage == "uniform" and instruction.args[1] & _ACCESS.NonPrivatePointer:
-            context.facts["marked"].append((id_, "coherent"))
+            context.facts.marked.append((id_, "coherent"))
 
 
 def export_store(context: Context, id_: int, instruction: Instruction) -> None:
     args = instruction.args
-    deref = deref_of(context, args[0])
-    context.deref_table.note_write(deref)
-    context.facts["store"].append((id_, deref.id, context.ids[args[1]], -1))
+    context.deref_table.store(id_, deref_of(context, args[0]), context.ids[args[1]])
     keep_address(context, id_, args[1])
     if len(args) > 2:
         _export_access_flags(context, id_, instruction, 2)
@@ -167,9 +153,7 @@ def export_store(context: Context, id_: int, instruction: Instruction) -> None:
 
 def export_copy(context: Context, id_: int, instruction: Instruction) -> None:
     target, source = (deref_of(context, value) for value in instruction.args[:2])
-    context.deref_table.note_write(target)
-    source.whole = True
-    context.facts["copy_memory"].append((id_, target.id, source.id))
+    context.deref_table.copy(id_, target, source)
     if len(instruction.args) > 2:
         _export_access_flags(context, id_, instruction, 2)
 
@@ -181,15 +165,15 @@ def _export_access_flags(context: Context, id_: int, instruction: Instruction, a
     if second < len(args):
         flags |= args[second]
     if flags & ~(_PLAIN_ACCESS | _COHERENT_ACCESS):
-        context.facts["marked"].append((id_, "volatile"))
+        context.facts.marked.append((id_, "volatile"))
     if flags & _COHERENT_ACCESS:
-        context.facts["marked"].append((id_, "coherent"))
+        context.facts.marked.append((id_, "coherent"))
 
 
 def keep_address(context: Context, id_: int, value: int) -> None:
     """Record that an instruction lets a pointer out of sight, if `value` is one."""
     if value in context.derefs:
-        context.facts["address_taken"].append((context.derefs[value].id, id_))
+        context.facts.address_taken.append((context.derefs[value].id, id_))
 
 
 def export_pointer_operands(context: Context, id_: int, operands: list[int], use: str) -> None:
@@ -203,10 +187,10 @@ def export_pointer_operands(context: Context, id_: int, operands: list[int], use
             keep_address(context, id_, value)
             continue
         if use.endswith("_on"):
-            deref = offset_pointer(context, deref, deref.type)
-        context.facts["touches"].append((id_, deref.id, "read"))
+            deref = context.deref_table.offset(deref, deref.type)
+        context.facts.touches.append((id_, deref.id, "read"))
         if use.startswith("update"):
-            context.facts["touches"].append((id_, deref.id, "write"))
+            context.facts.touches.append((id_, deref.id, "write"))
 
 
 def orders_memory(context: Context, atomic: Instruction) -> bool:

@@ -1,6 +1,6 @@
 """The facts that lead from an id back to its text, its name and its source line."""
 
-from ...derefs import Deref
+from ...derefs import LONGEST_NAME, Deref
 from ...facts import FIRST_LOCAL_ID
 from ..binary.assembly import statements
 from ..binary.grammar import Op, extended_names
@@ -8,8 +8,6 @@ from ..binary.layout import decode_string, string_bytes
 from ..binary.markers import debug_name
 from ..binary.module import Instruction
 from .context import Context
-
-_LONGEST_PATH = 200
 
 
 def export_source(context: Context, assembly: tuple[str, str] | None) -> None:
@@ -26,7 +24,7 @@ def export_source(context: Context, assembly: tuple[str, str] | None) -> None:
     _export_listing(context)
     _export_lines(context, assembly, own_lines)
     _name_derefs(context, names)
-    context.facts["name"] = [row for row in names.items() if row[1]]
+    context.facts.name = [row for row in names.items() if row[1]]
 
 
 def _names(context: Context) -> dict[int, str]:
@@ -40,7 +38,7 @@ def _names(context: Context) -> dict[int, str]:
             names[ids[args[0]]] = name.partition("(")[0] if is_function else name
         elif instruction.op == Op.MemberName and args[0] in types:
             types[args[0]].member_names[args[1]] = decode_string(args[2:])
-    for function, _, name in context.facts["entry_point"]:
+    for function, _, name in context.facts.entry_point:
         names.setdefault(function, name)
     return names
 
@@ -61,14 +59,14 @@ def _export_listing(context: Context) -> None:
                 )
         elif literal := context.declarations.literals.get(instruction.result):
             texts[index] = f"%{instruction.result} = OpConstant %{instruction.type} {literal[0]}"
-    context.facts["listing"] = list(enumerate(texts, first))
+    context.facts.listing = list(enumerate(texts, first))
 
 
 def _export_lines(
     context: Context, assembly: tuple[str, str] | None, own_lines: dict[Instruction, int]
 ) -> None:
     files = _Files(context)
-    rows = context.facts["source_line"]
+    rows = context.facts.source_line
     own_file = files.add(*assembly) if assembly else 0
     places: dict[Instruction, tuple[int, int] | None] = {}
     for id_, instruction in enumerate(context.numbered, context.base + FIRST_LOCAL_ID):
@@ -89,8 +87,8 @@ class _Files:
         self.texts: dict[str, str] | None = None
 
     def add(self, path: str, text: str) -> int:
-        self.ids[path] = next(self.context.fresh_ids)
-        self.context.facts["source_file"].append((self.ids[path], path, text))
+        self.ids[path] = self.context.facts.other_ids.take()
+        self.context.facts.source_file.append((self.ids[path], path, text))
         return self.ids[path]
 
     def place(self, marker: Instruction) -> tuple[int, int] | None:
@@ -143,8 +141,8 @@ def _unspoilt(text: bytes) -> bytes:
 
 
 def _name_derefs(context: Context, names: dict[int, str]) -> None:
-    loaded: dict[int, int] = dict(context.facts["load"])
-    sources: dict[int, int] = dict(context.facts["pointer_source"])
+    loaded: dict[int, int] = dict(context.facts.load)
+    sources: dict[int, int] = dict(context.facts.pointer_source)
     last_numbered = context.base + FIRST_LOCAL_ID + len(context.numbered) - 1
 
     def value_name(id_: int) -> str:
@@ -169,5 +167,5 @@ def _name_derefs(context: Context, names: dict[int, str]) -> None:
                 step = f".{'xyzw'[deref.position]}"
             else:
                 step = f"[{deref.position}]"
-            path = (paths[parent] + step).removeprefix(".")[:_LONGEST_PATH]
+            path = (paths[parent] + step).removeprefix(".")[:LONGEST_NAME]
             names[deref.id] = paths[deref] = path
