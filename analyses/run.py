@@ -1,22 +1,19 @@
-"""Runs a user's rules on a database that is already there, or on files of facts."""
+"""Runs a user's rules on a database that is already there."""
 
-import os
-import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TextIO
 
-from .. import datalog
 from ..datalog.engines.watch import Limits, Profile
-from ..datalog.errors import RuleError
-from ..datalog.schema import Directive
-from . import library
+from ..datalog.tables import one_state
 from .derive import check_engine
+from .explain.labels import Labels
+from .explain.stored import Stored
 from .observer import Observer
 from .results.upgrade import opened_whole
 from .sources.inputs import StrPath
-from .user_rules.evaluation import Settings
-from .user_rules.files import rule_file
-from .user_rules.loading import DEFAULT_LIMITS, load_rules
+from .user_rules.evaluation import Settings, module_by_module
+from .user_rules.files import RuleFile, rule_file
+from .user_rules.loading import DEFAULT_LIMITS, UserRules, load_rules
 from .user_rules.tables import RuleTables
 
 
@@ -24,80 +21,53 @@ def run_rules(
     rules: StrPath,
     db: StrPath,
     *,
+    include_dirs: Iterable[StrPath] = (),
     engine: str | None = None,
     limits: Limits = DEFAULT_LIMITS,
     profile: Profile | None = None,
     observer: Observer | None = None,
 ) -> dict[str, int]:
-    """Make a table of each output of the file `rules`; return their numbers of rows.
+    """Make a table of each output of `rules`, a file or its text; return their numbers of rows.
 
     The database keeps the rules, and `analyze` runs them again whenever its modules change.
+    Findings and rewrites are counted too, and the observer hears of each.
     """
-    observer = observer or Observer()
-    check_engine(engine, observer)
-    loaded = load_rules(rule_file(rules))
-    with opened_whole(db, observer) as connection:
-        tables = RuleTables(connection, Path(db), Settings(observer, engine, limits, profile))
-        tables.refresh([loaded], force=True)
-        return {name: tables.sizes[name] for name in sorted(loaded.program.outputs)}
+    settings = Settings(observer or Observer(), engine, limits, profile)
+    return run_on_database(rule_file(rules, include_dirs), db, settings, settings.observer.message)
 
 
-def run_on_files(
-    rules: Path,
-    fact_dir: Path,
-    out_dir: Path,
-    engine: str | None,
-    limits: Limits,
-    profile: Profile | None,
-    observer: Observer,
-    stdout: TextIO,
-) -> None:
-    """As Soufflé would: no shader is involved, and no relation of ours is in scope."""
-    check_engine(engine, observer)
-    try:
-        program = datalog.load_program([rules], include_dirs=[fact_dir])
-    except RuleError as error:
-        unknown = re.match(r"unknown (?:relation|type) `(\w+)`", error.message)
-        if unknown and re.search(rf"(?m)^\.\w+ {unknown[1]}\b", library.declarations()):
-            message = f"{unknown[0]}; the library's names are in scope only with --db"
-            raise RuleError(message, error.location) from None
-        raise
-    directives = [each for relation in program.relations.values() for each in relation.directives]
-    _refuse_to_replace(directives, list(program.sources), fact_dir, out_dir)
-    datalog.run_files(
-        program,
-        fact_dir,
-        out_dir,
-        engine,
-        limits=limits,
-        progress=observer.deriving,
-        profile=profile,
-        stdout=stdout,
-    )
+def run_on_database(
+    file: RuleFile, db: StrPath, settings: Settings, show: Callable[[str], None]
+) -> dict[str, int]:
+    check_engine(settings.engine, settings.observer)
+    rules = load_rules(file)
+    with opened_whole(db, settings.observer) as connection:
+        tables = RuleTables(connection, Path(db), settings)
+        if rules.requests and not rules.program.outputs:
+            tables.forget_if_stored(rules)
+            tables.refresh([])
+        else:
+            tables.refresh([rules], force=True)
+        sizes = {name: tables.sizes[name] for name in sorted(rules.program.outputs)}
+        with one_state(connection):
+            return _show_requests(rules, Stored(connection), settings, show) | sizes
 
 
-def _refuse_to_replace(
-    directives: list[Directive], rule_files: list[str], fact_dir: Path, out_dir: Path
-) -> None:
-    """No output takes the place of a file that is read, unless it writes the same rows back."""
-
-    def files(kind: str, folder: Path, suffix: str) -> list[tuple[str, object, Directive]]:
-        return [
-            (
-                os.path.realpath(folder / each.options.get("filename", each.relation + suffix)),
-                (each.relation, {**each.options, "IO": "", "filename": ""}),
-                each,
-            )
-            for each in directives
-            if each.kind == kind and each.options.get("IO", "file") == "file"
-        ]
-
-    read = [(path, form) for path, form, _ in files("input", fact_dir, ".facts")]
-    read += [(os.path.realpath(path), None) for path in rule_files]
-    for path, form, output in files("output", out_dir, ".csv") if str(out_dir) != "-" else ():
-        if os.path.isfile(path) and any(path == other and form != its for other, its in read):
-            message = f"`{output.relation}` would replace {path}, which this run reads"
-            raise RuleError(f"{message}; give it another `filename`, or use -D", output.location)
+def _show_requests(
+    rules: UserRules, stored: Stored, settings: Settings, show: Callable[[str], None]
+) -> dict[str, int]:
+    """What `lint` would report, and what `optimize` would be asked to do."""
+    sizes = dict.fromkeys(rules.requests, 0)
+    if not sizes:
+        return sizes
+    labels = Labels(stored, with_ids=False)
+    for module, facts in module_by_module(rules, rules.requests, stored.connection, settings):
+        for name, rows in facts.items():
+            sizes[name] += len(rows)
+            for row in rows:
+                text = labels.statement(rules.program.relations[name], row)
+                show(f"{labels.place(module, labels.line(module, row))}: {text}")
+    return sizes
 
 
 def forget_rules(rules: StrPath, db: StrPath, *, observer: Observer | None = None) -> list[str]:

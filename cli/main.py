@@ -24,6 +24,7 @@ from .relations import relations
 from .report import report
 from .run import run
 from .show import show
+from .test import test
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
@@ -34,7 +35,19 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (analyze, query, relations, run, explain, lint, show, export, optimize, report):
+for command in (
+    analyze,
+    query,
+    relations,
+    run,
+    test,
+    explain,
+    lint,
+    show,
+    export,
+    optimize,
+    report,
+):
     app.command()(command)
 
 

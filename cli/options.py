@@ -15,6 +15,10 @@ Inputs = Annotated[
     Argument(metavar="INPUT", help="SPIR-V, assembly, GLSL or NIR files, or folders of them."),
 ]
 Database = Annotated[str, Argument(metavar="DB", help="A database that `analyze` has made.")]
+RuleFile = Annotated[Path, Argument(metavar="RULES.dl", help="Rules in Soufflé's language.")]
+RuleDirs = Annotated[
+    list[Path] | None, Option("-I", metavar="DIR", help="Where the rules' .include looks.")
+]
 Rules = Annotated[
     list[Path] | None, Option("--rules", metavar="FILE", help="Rules of your own. May be repeated.")
 ]
@@ -24,7 +28,8 @@ Engine = Annotated[
 ]
 
 IncludeDirs = Annotated[
-    list[str] | None, Option("-I", metavar="DIR", help="Where GLSL's #include looks.")
+    list[str] | None,
+    Option("-I", metavar="DIR", help="Where GLSL's #include and the rules' .include look."),
 ]
 Defines = Annotated[
     list[str] | None, Option("-D", metavar="NAME[=VALUE]", help="Define a macro for GLSL.")

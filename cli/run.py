@@ -10,7 +10,7 @@ import typer
 from ..analyses.batches.limits import MOST_ROUNDS, MOST_ROWS
 from ..analyses.errors import ShaderfactsError
 from . import options
-from .output import counted, exact_unless_terminal, print_table
+from .output import counted, exact_unless_terminal, one_line, print_table
 from .progress import shown
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def run(
-    rules: Annotated[Path, typer.Argument(metavar="RULES.dl", help="Rules in Soufflé's language.")],
+    rules: options.RuleFile,
     db: Annotated[
         str | None, typer.Option("--db", metavar="FILE", help="Read and write this database.")
     ] = None,
@@ -28,6 +28,7 @@ def run(
     out_dir: Annotated[
         Path | None, typer.Option("-D", metavar="DIR", help="Without --db: for the .csv files.")
     ] = None,
+    include_dirs: options.RuleDirs = None,
     engine: options.Engine = None,
     profile: Annotated[
         bool, typer.Option("--profile", help="Show the time and rows of each rule.")
@@ -43,7 +44,9 @@ def run(
     ] = None,
 ) -> None:
     """Run rules on a database, or on .facts files as Soufflé does."""
-    from ..analyses.run import forget_rules, run_on_files, run_rules
+    from ..analyses.run import forget_rules, run_on_database
+    from ..analyses.user_rules.evaluation import Settings
+    from ..analyses.user_rules.files import rule_file
     from ..datalog import Limits, Profile, engine_named
 
     if db is not None and (fact_dir or out_dir):
@@ -52,21 +55,23 @@ def run(
         raise ShaderfactsError("--forget needs --db")
     if profile and not engine_named(engine).is_traceable:
         raise ShaderfactsError(f"the {engine} engine has no --profile; leave out --engine")
-    limits, costs = Limits(max_rounds, max_rows, time_limit), Profile() if profile else None
-    lines = []
+    file, costs = rule_file(rules, include_dirs or ()), Profile() if profile else None
+    lines: list[str] = []
     with shown() as observer:
+        settings = Settings(observer, engine, Limits(max_rounds, max_rows, time_limit), costs)
         if db is None:
-            folders = fact_dir or Path(), out_dir or Path()
-            run_on_files(rules, *folders, engine, limits, costs, observer, exact_unless_terminal())
+            from ..analyses.run_files import run_on_files
+
+            run_on_files(
+                file, fact_dir or Path(), out_dir or Path(), settings, exact_unless_terminal()
+            )
         elif forget:
             lines = [f"{table}: dropped" for table in forget_rules(rules, db, observer=observer)]
         else:
-            sizes = run_rules(
-                rules, db, engine=engine, limits=limits, profile=costs, observer=observer
-            )
-            lines = [f"{table}: {counted(rows, 'row')}" for table, rows in sizes.items()]
+            sizes = run_on_database(file, db, settings, lines.append)
+            lines += [f"{table}: {counted(rows, 'row')}" for table, rows in sizes.items()]
     for line in lines:
-        print(line)
+        print(one_line(line))
     if costs:
         _print_profile(costs)
 

@@ -6,17 +6,18 @@ from ...datalog.schema import Relation, Row, Value
 from ...datalog.syntax.printer import show_value
 from ...ir_export.facts import FIRST_LOCAL_ID, LOCAL_BITS, module_of
 from .. import library
+from ..lint import FINDING
 from ..user_rules.loading import LIBRARY_FILE
 from .stored import Stored
 
+_OURS = LIBRARY_FILE, str(library.RULES.parent)
 # A place whose indices are told apart has the id of its deref, plus this.
 _EXACT = 1 << LOCAL_BITS
 
 
 def amounts(relation: Relation) -> list[bool]:
     """Which columns are known to hold no ids. A user may keep ids in any `number`."""
-    file = relation.location.file
-    is_ours = file.startswith((LIBRARY_FILE, str(library.RULES.parent)))
+    is_ours = relation.location.file.startswith(_OURS)
     return [is_ours and c.type == c.primitive and c.name != "key" for c in relation.columns]
 
 
@@ -33,6 +34,23 @@ class Labels:
             for value, is_amount in zip(arguments, amounts(relation), strict=True)
         )
         return f"{relation.name}({', '.join(shown)})"
+
+    def statement(self, relation: Relation, row: Row) -> str:
+        """A finding as `lint` words it; any other row as an atom."""
+        is_finding = relation.name == FINDING and relation.location.file.startswith(_OURS)
+        return f"{row[2]} [{row[1]}]" if is_finding else self.atom(relation, row)
+
+    def line(self, module: int, row: Row) -> tuple[int, int] | None:
+        """That of its first id that has one. A variable's is only where a marker was left."""
+        source = self._stored.source(module)
+        ids = [value for value in row if isinstance(value, int) and module_of(value) == module]
+        lines = (source.line(id_) for id_ in ids if not source.row("variable", id_))
+        return next(filter(None, lines), None)
+
+    def place(self, module: int, line: tuple[int, int] | None) -> str:
+        if not line:
+            return self._stored.module_name(module) or ""
+        return f"{self._stored.source(module).files[line[0]]}:{line[1]}"
 
     def value(self, value: Value, is_amount: bool) -> str:
         if isinstance(value, int):

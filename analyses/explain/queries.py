@@ -12,7 +12,7 @@ from ...ir_export.facts import module_id, module_of
 from .. import library
 from ..errors import ShaderfactsError
 from ..user_rules.files import RuleFile
-from .rule_sets import RuleSet, RuleSets
+from .rule_sets import RuleSet, RuleSets, UserRuleSet
 from .steps import Step, StepBuilder
 from .stored import Stored
 
@@ -66,7 +66,10 @@ def _answer(
     kept = _kept_rows(stored, table, relation, query.pattern) if table else None
     some = stored.first_modules(2)
     module = named or (_module_in(stored, next(kept(), ())) if kept else None)
-    if module is None and some and (is_ours or len(some) == 1):
+    # `lint` and `optimize` run a user's requests on one module at a time.
+    if not module and some and isinstance(home, UserRuleSet) and home.is_request(relation.name):
+        module = home.first_module_with(query) or some[0]
+    if not module and some and (is_ours or len(some) == 1):
         module = some[0]
 
     is_narrow = _module_in(stored, query.pattern) is not None

@@ -8,14 +8,15 @@ from functools import cached_property
 from pathlib import Path
 
 from ... import datalog
-from ...datalog import Evaluator, Program, Prover
+from ...datalog import Evaluator, Program, Prover, Query
 from ...datalog.check.program import select
 from ...datalog.check.strata import dependencies
 from ...datalog.errors import Location, unknown
 from ...ir_export.facts import Facts
 from .. import library
 from ..database import freshness, library_tables
-from ..user_rules.evaluation import own_inputs
+from ..observer import Observer
+from ..user_rules.evaluation import Settings, module_by_module, own_inputs
 from ..user_rules.files import RuleFile, RuleSources, placed, unpacked
 from ..user_rules.loading import DEFAULT_LIMITS, REQUESTS, UserRules, load_rules
 from .stored import Stored
@@ -93,6 +94,17 @@ class UserRuleSet(RuleSet):
 
     def defines(self, relation: str) -> bool:
         return relation in self.program.relations and not self.rules.is_given(relation)
+
+    def is_request(self, relation: str) -> bool:
+        return relation in self.rules.requests
+
+    def first_module_with(self, query: Query) -> int | None:
+        connection, settings = self._stored.connection, Settings(Observer())
+        for module, facts in module_by_module(self.rules, [query.relation], connection, settings):
+            for row in facts[query.relation]:
+                if all(given in (None, v) for given, v in zip(query.pattern, row, strict=True)):
+                    return module
+        return None
 
     def _evaluator(self, wanted: list[str]) -> Evaluator:
         return datalog.prepare(self.rules.plan(wanted))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
 from ... import datalog
@@ -64,6 +64,21 @@ def own_inputs(rules: UserRules, evaluator: Evaluator, connection: sqlite3.Conne
         for name in evaluator.inputs
         if not rules.is_from_library(name)
     }
+
+
+def module_by_module(
+    rules: UserRules, wanted: Iterable[str], connection: sqlite3.Connection, settings: Settings
+) -> Iterator[tuple[int, Facts]]:
+    """As `lint` and `optimize` run them: on one module at a time."""
+    observer, engine, limits, profile = settings
+    with closing(datalog.prepare(rules.plan(wanted), engine)) as evaluator:
+        modules, own = module_ids(connection), own_inputs(rules, evaluator, connection)
+        ours = filter(rules.is_from_library, evaluator.inputs)
+        for module, facts in zip(
+            modules, library_rows(connection, ours, modules, settings), strict=True
+        ):
+            evaluator.run(facts | own, limits=limits, progress=observer.deriving, profile=profile)
+            yield module, {name: evaluator.rows(name) for name in evaluator.wanted}
 
 
 @contextmanager

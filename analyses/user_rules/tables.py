@@ -110,6 +110,10 @@ class RuleTables:
                 raise ShaderfactsError(f"{path}: the database has no rules from this file")
         return tables
 
+    def forget_if_stored(self, rules: UserRules) -> None:
+        with schema.transaction(self._connection):
+            self._forget(self._name_of(rules))
+
     def _name(self, path: Path) -> str:
         is_text = str(path).startswith(_TEXT)
         return str(path) if is_text else os.path.relpath(path.resolve(), self._folder)

@@ -11,7 +11,7 @@ from shader_tools import ROOT
 import shaderfacts
 
 EXAMPLES = ROOT / "examples"
-SHADERS = Path(__file__).parent / "shaders"
+SHADERS = Path(__file__).parent.resolve() / "shaders"
 
 
 @pytest.fixture(scope="module")
@@ -26,16 +26,18 @@ def select(database, sql, *parameters):
         return sorted(db.execute(sql, parameters))
 
 
-def expected_lines(shader):
-    lines = enumerate(shader.read_text().splitlines(), 1)
-    return [(str(shader), number) for number, line in lines if line.endswith("// expect")]
+def test_divergent_samples(cli):
+    ran = cli("test", EXAMPLES / "divergent_samples.dl", SHADERS, "-j", 1)
+    assert ran.status == 0, ran.out + ran.err
 
 
-def test_divergent_samples(database):
-    shaderfacts.run_rules(EXAMPLES / "divergent_samples.dl", database)
-    sql = "select module, line from divergent_sample join instructions on id = sample"
-    expected = [row for shader in sorted(SHADERS.iterdir()) for row in expected_lines(shader)]
-    assert select(database, sql) == expected
+def test_divergent_samples_on_exported_facts(cli, database):
+    rules = EXAMPLES / "divergent_samples.dl"
+    cli("export", database, "-o", "facts")
+    assert cli("run", rules, "-F", "facts").status == 0
+    exported = Path("divergent_sample.csv").read_text().split()
+    assert shaderfacts.run_rules(rules, database) == {"divergent_sample": len(exported)}
+    assert select(database, "select * from divergent_sample") == [(int(n),) for n in exported] != []
 
 
 def test_unused_bindings(database):

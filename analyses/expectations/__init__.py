@@ -1,0 +1,1 @@
+"""Holds rules against the `expect:` comments in shaders."""
