@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from .. import datalog
+from ..datalog.cache import Consulted, cached
 from ..ir_export.facts import BadInput, Export, Facts, module_of
 from . import library
 from .errors import check_sqlite
@@ -18,7 +19,7 @@ from .observer import Observer
 from .sources.front_end import Code, export
 
 if TYPE_CHECKING:
-    from ..datalog import Evaluator, Limits, Profile
+    from ..datalog import Evaluator, Limits, Profile, Program
 
 #: An engine that gains from batches takes so many modules in one run, times its scale.
 _MOST_TOGETHER = 256
@@ -32,6 +33,8 @@ class Wanted(NamedTuple):
     #: Relations whose rows come with the facts, though the rules could derive them.
     given: tuple[str, ...] | None = None
     rules: Path = library.RULES
+    #: Takes out rules whose rows are of no interest. The cache knows it by its `repr`.
+    narrow: Callable[[Program], Program] | None = None
 
     def evaluator(self) -> Evaluator:
         """The first call compiles the rules, unless the cache on disk has them."""
@@ -40,7 +43,16 @@ class Wanted(NamedTuple):
 
 @lru_cache(maxsize=32)
 def _evaluator(wanted: Wanted, _thread: int) -> Evaluator:
-    return datalog.cached_evaluator([wanted.rules], wanted.relations, wanted.given, wanted.engine)
+    relations, engine, given, rules, narrow = wanted
+    if not narrow:
+        return datalog.cached_evaluator([rules], relations, given, engine)
+
+    def compile_() -> tuple[Consulted, Evaluator]:
+        program = datalog.cached_program([rules])
+        plan = datalog.compile_plan(narrow(program), relations, given)
+        return program.consulted, datalog.prepare(plan, engine)
+
+    return cached((wanted, datalog.engine_named(engine)), compile_)
 
 
 class Job(NamedTuple):

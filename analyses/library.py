@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import hashlib
 import re
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from .. import datalog
-from ..datalog.cache import Consulted, cached
+from ..datalog.cache import cached
 
 if TYPE_CHECKING:
     from ..datalog import Program, Relation
+
+T = TypeVar("T")
 
 _PACKAGE = Path(__file__).parent.parent
 RULES = _PACKAGE / "rules" / "all.dl"
@@ -39,6 +42,12 @@ def program() -> Program:
     return datalog.cached_program([RULES])
 
 
+def excerpt(read: Callable[[Program], T]) -> T:
+    """What `read` finds in the program. It is cached apart, since that takes far longer to load."""
+    key = read.__name__, str(RULES), Path(read.__code__.co_filename).read_bytes()
+    return cached(key, lambda: (program().consulted, read(program())))
+
+
 class _Interface(NamedTuple):
     relations: dict[str, Relation]
     formulas: dict[str, Relation]
@@ -46,20 +55,18 @@ class _Interface(NamedTuple):
     definitions: list[str]
 
 
+def _read_interface(program: Program) -> _Interface:
+    public = {name: one for name, one in program.relations.items() if one.doc}
+    formulas = {name: public.pop(name) for name in [*public] if name in program.inlined}
+    # A public type is another name for `Id`, and each rule of a formula is one line.
+    starts = [r"\.type \w+ = (?:Id|number)$", *(rf"(?:\.decl )?{f}\(" for f in formulas)]
+    definitions = re.findall(rf"(?m)^(?:{'|'.join(starts)}).*", "\n".join(program.sources.values()))
+    return _Interface(public, formulas, definitions)
+
+
 @cache
 def _interface() -> _Interface:
-    """Cached apart from the program, which takes far longer to load."""
-
-    def make() -> tuple[Consulted, _Interface]:
-        public = {name: one for name, one in program().relations.items() if one.doc}
-        formulas = {name: public.pop(name) for name in [*public] if name in program().inlined}
-        # A public type is another name for `Id`, and each rule of a formula is one line.
-        starts = [r"\.type \w+ = (?:Id|number)$", *(rf"(?:\.decl )?{f}\(" for f in formulas)]
-        text = "\n".join(program().sources.values())
-        definitions = re.findall(rf"(?m)^(?:{'|'.join(starts)}).*", text)
-        return program().consulted, _Interface(public, formulas, definitions)
-
-    return cached(("interface", str(RULES), Path(__file__).read_bytes()), make)
+    return excerpt(_read_interface)
 
 
 def public_relations() -> dict[str, Relation]:

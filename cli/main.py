@@ -4,7 +4,6 @@ import gc
 import io
 import sqlite3
 import sys
-from contextlib import AbstractContextManager, nullcontext
 from copy import copy
 from typing import Annotated
 
@@ -69,15 +68,6 @@ def _program(
     """Shader IR as facts in SQLite, analysed by Datalog rules and rewritten from their results."""
 
 
-def _first_worker() -> AbstractContextManager[None]:
-    """Typer takes as long to read the arguments as a worker does to start."""
-    if sys.argv[1:2] not in (["analyze"], ["lint"], ["optimize"], ["show"]):
-        return nullcontext()
-    from ..analyses.batches.process import head_start
-
-    return head_start("shaderfacts.ir_export.spirv", "shaderfacts.analyses.derive")
-
-
 def main() -> None:
     # Start-up makes many objects and no garbage, and Typer would build every command to run one.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
@@ -92,8 +82,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         check_sqlite()
-        with _first_worker():
-            program(prog_name="shaderfacts")
+        program(prog_name="shaderfacts")
     except (ShaderfactsError, DatalogError, BadInput, OSError) as error:
         print(one_line(str(error)), file=sys.stderr)
         sys.exit(1 if isinstance(error, RunFailed | BadInput | OSError) else 2)

@@ -5,13 +5,15 @@ from __future__ import annotations
 import hashlib
 import os
 import pickle
-import stat
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from platformdirs import user_cache_path
+
+from ..system import private_folder
 from .engines import engine_named
 
 if TYPE_CHECKING:
@@ -23,7 +25,7 @@ Consulted = Mapping[str, bytes | None]
 
 _MAX_ENTRIES = 256
 # Set for a worker process, whose own temporary folder goes when it does.
-_PARENT_TMPDIR = "SHADERFACTS_PARENT_TMPDIR"
+PARENT_TMPDIR = "SHADERFACTS_PARENT_TMPDIR"
 
 
 def cached_program(
@@ -66,15 +68,19 @@ def cached_evaluator(
 
 @cache
 def _compiler_digest() -> bytes:
-    files = [
-        path for path in Path(__file__).parent.rglob("*") if path.suffix in (".py", ".lark", ".h")
-    ]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).digest()
+    files = sorted(
+        os.path.join(folder, name)
+        for folder, _, names in os.walk(os.path.dirname(__file__))
+        for name in names
+        if name.endswith((".py", ".lark", ".h"))
+    )
+    return hashlib.sha256(b"".join(_content(path) or b"" for path in files)).digest()
 
 
 def _content(path: str) -> bytes | None:
     try:
-        return Path(path).read_bytes()
+        with open(path, "rb", buffering=0) as file:
+            return file.read()
     except OSError:
         return None
 
@@ -113,25 +119,15 @@ def say_once(notice: str) -> None:
 
 def _folders(create: bool) -> Iterator[Path]:
     """The user's cache folder, then a private one among the temporary files."""
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    if not home.startswith("~"):  # A container's user may have no home.
-        yield Path(home, "shaderfacts", "datalog")
+    with suppress(RuntimeError):  # A container's user may have no home.
+        if (own := user_cache_path("shaderfacts", appauthor=False)).is_absolute():
+            yield own / "datalog"
     from tempfile import gettempdir
 
     with suppress(OSError):
-        temporary = os.environ.get(_PARENT_TMPDIR) or gettempdir()
-        spare = Path(temporary, f"shaderfacts-cache-{os.geteuid()}")
-        if create:
-            spare.mkdir(mode=0o700, exist_ok=True)
-        # To load a pickle is to run it, so no one else may fill this folder or swap it for theirs.
-        own, around = spare.lstat(), spare.parent.stat()
-        if (
-            stat.S_ISDIR(own.st_mode)
-            and own.st_uid == os.geteuid()
-            and not own.st_mode & 0o077
-            and around.st_uid in (0, own.st_uid)
-            and (around.st_mode & stat.S_ISVTX or not around.st_mode & 0o022)
-        ):
+        temporary = os.environ.get(PARENT_TMPDIR) or gettempdir()
+        # To load a pickle is to run it.
+        if spare := private_folder(temporary, "shaderfacts-cache", create):
             yield spare
 
 
@@ -139,7 +135,7 @@ def _folders(create: bool) -> Iterator[Path]:
 def _say_unwritable() -> None:
     import logging
 
-    if _PARENT_TMPDIR not in os.environ:  # Workers would each say it again.
+    if PARENT_TMPDIR not in os.environ:  # Workers would each say it again.
         logging.getLogger("shaderfacts").warning(
             "shaderfacts: cannot write a cache, so every run compiles the rules again; "
             "set XDG_CACHE_HOME to a folder that you can write"

@@ -1,10 +1,10 @@
 """Runs requests in worker processes on this machine."""
 
-import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 
+from ... import system
 from .limits import Resources, Stopped
 from .process import WorkerProcess
 
@@ -13,7 +13,7 @@ class LocalWorkers:
     """A thread tends each process. Processes start when there is work for them."""
 
     def __init__(self, resources: Resources, most: int) -> None:
-        self.width = min(resources.jobs or _cores(), most)
+        self.width = min(resources.jobs or system.cores(), most)
         self._resources = resources
         self._threads = ThreadPoolExecutor(self.width)
         self._processes: dict[int, WorkerProcess] = {}
@@ -47,7 +47,3 @@ class LocalWorkers:
                 del self._processes[thread]
             process.close()
         return answer
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from ..observer import Observer
+from .in_process import InProcess
 from .limits import Resources, Stopped
 
 Tag = TypeVar("Tag")
@@ -17,6 +18,8 @@ Result = TypeVar("Result")
 _MOST_WEIGHT = 250_000
 _LEAST_WEIGHT = 50_000
 _MOST_ITEMS = 256
+#: A job that weighs less starts no worker.
+SMALL_JOB = 100_000
 _BATCHES_PER_WORKER = 8
 
 
@@ -46,6 +49,8 @@ class Pool:
             from .cluster import Cluster
 
             self._workers = Cluster(resources, observer)
+        elif total_weight < SMALL_JOB:
+            self._workers = InProcess(resources)
         else:
             from .local import LocalWorkers
 

@@ -3,47 +3,16 @@
 import os
 import pickle
 import shutil
-import signal
 import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from tempfile import mkdtemp
+from time import monotonic
 
+from ... import system
+from ...datalog.cache import PARENT_TMPDIR
 from . import worker
 from .limits import Resources, Stopped
-
-_Started = tuple[subprocess.Popen[bytes], str]
-_spares: list[_Started] = []
-
-
-@contextmanager
-def head_start(*modules: str) -> Iterator[None]:
-    """Start the first worker now, to import `modules` while the caller is still getting ready."""
-    _spares.append(_start(*modules))
-    try:
-        yield
-    finally:
-        while _spares:
-            WorkerProcess(Resources()).close()
-
-
-def _start(*modules: str) -> _Started:
-    scratch = mkdtemp(prefix="shaderfacts-")
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-m", worker.__name__, scratch, *modules],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env={
-            **os.environ,
-            "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
-            "PYTHONHASHSEED": "0",
-            "TMPDIR": scratch,
-            "SHADERFACTS_PARENT_TMPDIR": os.path.dirname(scratch),  # For a cache that outlives it.
-        },
-        start_new_session=True,  # Ctrl-C is for the parent, and one signal ends its tools too.
-    )
-    return process, scratch
 
 
 class WorkerProcess:
@@ -51,36 +20,48 @@ class WorkerProcess:
 
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
-        self._process, self._scratch = _spares.pop() if _spares else _start()
+        self._scratch = mkdtemp(prefix="shaderfacts-")
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", worker.__name__, self._scratch],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={
+                **os.environ,
+                "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
+                "PYTHONHASHSEED": "0",
+                "TMPDIR": self._scratch,
+                PARENT_TMPDIR: os.path.dirname(self._scratch),
+            },
+            **system.OWN_GROUP,
+        )
 
     def call(self, request: bytes) -> object:
         """Run a pickled callable. After a `Stopped`, the process is of no further use."""
         assert self._process.stdin and self._process.stdout
+        started = monotonic()
         try:
             limits = self._resources.seconds, self._resources.mebibytes
             pickle.dump((*limits, request), self._process.stdin)
             self._process.stdin.flush()
             return pickle.load(self._process.stdout)
-        except (BrokenPipeError, EOFError, pickle.UnpicklingError):
-            return self._cause_of(self._process.wait())
+        except (OSError, EOFError, pickle.UnpicklingError):
+            return self._cause_of(self._process.wait(), monotonic() - started)
 
     def kill(self) -> None:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._process.pid, signal.SIGKILL)
+        system.kill_group(self._process.pid)
+        self._process.kill()
 
     def close(self) -> None:
         self.kill()
-        with suppress(BrokenPipeError), self._process:
+        with suppress(OSError), self._process:
             pass  # Leaving closes the pipes, and waits.
-        self._process.wait()
         shutil.rmtree(self._scratch, ignore_errors=True)
 
-    def _cause_of(self, status: int) -> Stopped:
-        if status == -signal.SIGALRM:
-            limit = f"time limit of {self._resources.seconds:g} seconds"
-            return Stopped(f"passed the {limit}; raise it with --time-limit", at_limit=True)
+    def _cause_of(self, status: int, seconds: float) -> Stopped:
         if status == worker.OUT_OF_MEMORY:
             limit = f"memory limit of {self._resources.mebibytes} MiB"
             return Stopped(f"passed the {limit}; raise it with --memory-limit", at_limit=True)
-        how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-        return Stopped(f"its worker died ({how})")
+        if seconds >= self._resources.seconds:
+            limit = f"time limit of {self._resources.seconds:g} seconds"
+            return Stopped(f"passed the {limit}; raise it with --time-limit", at_limit=True)
+        return Stopped(f"its worker died ({system.how_it_ended(status)})")

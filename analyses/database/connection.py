@@ -1,6 +1,5 @@
 """Opens a database of ours, for many readers and one writer."""
 
-import fcntl
 import os
 import sqlite3
 from collections.abc import Iterator
@@ -34,11 +33,15 @@ def is_writable(path: StrPath) -> bool:
 
 
 def is_being_written(path: StrPath) -> bool:
+    if not os.path.exists(name := _lock_of(Path(os.path.realpath(path)))):
+        return False
+    from filelock import FileLock, Timeout
+
     try:
-        with open(_lock_of(Path(os.path.realpath(path))), "rb") as lock:
-            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        with FileLock(name, timeout=0):  # Then a run was killed, and left the file.
+            _remove_lock(name)
     except OSError as error:
-        return isinstance(error, BlockingIOError)
+        return isinstance(error, Timeout | PermissionError)
     return False
 
 
@@ -163,23 +166,25 @@ def _lock_of(real: Path) -> str:
 @contextmanager
 def _only_writer(real: Path, path: StrPath, observer: Observer) -> Iterator[None]:
     """SQLite's own lock ends with each commit. The system drops this one if we are killed."""
-    name = _lock_of(real)
-    while True:
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(_lock_of(real))
+    try:
         try:
-            real.parent.mkdir(parents=True, exist_ok=True)
-            descriptor = os.open(name, os.O_RDWR | os.O_CREAT, 0o666)
-        except OSError as error:
-            raise ShaderfactsError(f"{path}: cannot write there: {error.strerror}") from None
-        with open(descriptor, "rb") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                observer.message(f"{path}: waiting for another shaderfacts that is writing to it")
-                fcntl.flock(lock, fcntl.LOCK_EX)
-            if os.fstat(descriptor).st_nlink:  # Else its holder has removed it: start over.
-                try:
-                    yield
-                finally:
-                    with suppress(FileNotFoundError):
-                        os.unlink(name)
-                return
+            lock.acquire(timeout=0)
+        except Timeout:
+            observer.message(f"{path}: waiting for another shaderfacts that is writing to it")
+            lock.acquire()
+    except OSError as error:
+        raise ShaderfactsError(f"{path}: cannot write there: {error.strerror}") from None
+    try:
+        yield
+    finally:
+        _remove_lock(lock.lock_file)
+        lock.release()
+
+
+def _remove_lock(name: str) -> None:
+    """While it is held, so that whoever waits starts over. On Windows, releasing it does this."""
+    with suppress(OSError):
+        os.unlink(name)

@@ -2,3 +2,5 @@
 
 #: The relation that a check derives.
 FINDING = "finding"
+#: Other places that bear on a finding of a shipped check.
+NOTE = "lint.note"

@@ -1,50 +1,92 @@
 """Which checks there are, ours and a user's, and which of them were chosen."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
-from ...datalog import Program
-from ...datalog.syntax.tree import Constant
+from .. import library
 from ..errors import ShaderfactsError
-from . import FINDING
+from . import FINDING, NOTE
+
+if TYPE_CHECKING:
+    from ...datalog import Program, Rule
 
 
-def describe_checks(library: Program, own: Iterable[Program]) -> dict[str, str]:
+@dataclass(frozen=True)
+class Choice:
+    """Ids, in lower case and in order. With none selected, all run that are not ignored."""
+
+    selected: tuple[str, ...]
+    ignored: tuple[str, ...]
+
+    def has(self, check: str) -> bool:
+        check = check.lower()
+        return check not in self.ignored and (not self.selected or check in self.selected)
+
+    def needs(self, rule: Rule) -> bool:
+        check = _check_of(rule)
+        return check is None or self.has(check)
+
+    def __call__(self, program: Program) -> Program:
+        """The shipped rules, less the checks that were not chosen."""
+        needed = {name: list(filter(self.needs, program.rules[name])) for name in (FINDING, NOTE)}
+        return replace(program, rules=program.rules | needed)
+
+
+def describe(own: Iterable[Program]) -> dict[str, str]:
     """Each id with its description. That of a user's check is its first rule's comment."""
-    checks = {row[0]: row[1] for row in _facts(library, "lint.check")}
+    checks, _ = library.excerpt(_shipped)
     for rule in (rule for program in own for rule in program.rules[FINDING]):
-        if isinstance(named := rule.head.arguments[1], Constant):
-            checks[str(named.value)] = checks.get(str(named.value)) or " ".join(
-                rule.comment.split()
-            )
+        if (check := _check_of(rule)) is not None:
+            checks[check] = checks.get(check) or " ".join(rule.comment.split())
     return checks
 
 
-def off_by_default(library: Program) -> frozenset[str]:
-    return frozenset(row[0] for row in _facts(library, "lint.off_by_default"))
+def choose(select: Iterable[str], ignore: Iterable[str], own: Sequence[Program]) -> Choice:
+    selected, ignored = _parse_ids(select), _parse_ids(ignore)
+    # If a rule computes its ids, none can be called unknown.
+    if selected | ignored and all(_check_of(rule) for one in own for rule in one.rules[FINDING]):
+        _refuse_unknown(selected | ignored, list(describe(own)))
+    if not selected:
+        ignored |= library.excerpt(_shipped)[1]
+    return Choice(tuple(sorted(selected)), tuple(sorted(ignored)))
 
 
-def _facts(program: Program, relation: str) -> list[list[str]]:
-    heads = (rule.head.arguments for rule in program.rules[relation])
-    return [[str(term.value) for term in head if isinstance(term, Constant)] for head in heads]
+def _shipped(program: Program) -> tuple[dict[str, str], set[str]]:
+    """The descriptions, and the checks that are off by default."""
+    from ...datalog.syntax.tree import Constant
+
+    def facts(relation: str) -> list[list[str]]:
+        heads = (rule.head.arguments for rule in program.rules[relation])
+        return [[str(term.value) for term in head if isinstance(term, Constant)] for head in heads]
+
+    return dict(facts("lint.check")), {check for (check,) in facts("lint.off_by_default")}
 
 
-def computes_ids(own: Iterable[Program]) -> bool:
-    """Then no id that is asked for can be called unknown."""
-    rules = (rule for program in own for rule in program.rules[FINDING])
-    return any(not isinstance(rule.head.arguments[1], Constant) for rule in rules)
+def _check_of(rule: Rule) -> str | None:
+    """The id in a finding or a note, unless it is computed."""
+    from ...datalog.syntax.tree import Comparison, Constant, Variable
+
+    check = rule.head.arguments[1]
+    for literal in rule.body:
+        match literal, check:
+            case Comparison("=", Variable(name), Constant() as value), Variable(own) if name == own:
+                check = value
+    return str(check.value) if isinstance(check, Constant) else None
 
 
-def parse_ids(arguments: Iterable[str]) -> frozenset[str]:
+def _parse_ids(arguments: Iterable[str]) -> set[str]:
     """Ids are separated by commas, and compared without regard to case."""
-    return frozenset(
-        filter(None, (part.strip().lower() for text in arguments for part in text.split(",")))
-    )
+    return {part.strip().lower() for text in arguments for part in text.split(",")} - {""}
 
 
-def refuse_unknown(ids: Iterable[str], known: Sequence[str]) -> None:
+def _refuse_unknown(ids: set[str], known: Sequence[str]) -> None:
     lowered = [name.lower() for name in known]
-    for name in sorted(set(ids) - set(lowered)):
+    for name in sorted(ids - set(lowered)):
+        from difflib import get_close_matches
+
         near = get_close_matches(name, lowered, n=1)
         hint = f"did you mean `{near[0]}`?" if near else f"the checks are {', '.join(known)}"
         raise ShaderfactsError(f"unknown check `{name}`; {hint}")

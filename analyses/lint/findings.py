@@ -12,9 +12,9 @@ from ..derive import Job, Wanted, derive_jobs
 from ..source_map import Place, SourceMap
 from ..sources.front_end import Code
 from ..user_rules.loading import DEFAULT_LIMITS
-from . import FINDING
+from . import FINDING, NOTE
+from .checks import Choice
 
-_NOTES = "lint.note"
 _MOST_NOTES = 4
 
 
@@ -31,11 +31,11 @@ class Finding(NamedTuple):
     notes: tuple[Note, ...]
 
 
-def wanted_by(own: Iterable[Evaluator], engine: str | None) -> Wanted:
-    """The findings, and what the user's checks read."""
-    public = library.public_relations()
-    read = sorted({name for checks in own for name in checks.inputs if not public[name].is_input})
-    return Wanted((FINDING, _NOTES, "implied_value", *read), engine)
+def wanted_by(choice: Choice, own: Iterable[Evaluator], engine: str | None) -> Wanted:
+    """The chosen findings, and what the user's checks read."""
+    inputs = sorted({name for checks in own for name in checks.inputs})
+    read = [name for name in inputs if not library.public_relations()[name].is_input]
+    return Wanted((FINDING, NOTE, "implied_value", *read), engine, narrow=choice)
 
 
 def lint_batch(
@@ -55,15 +55,21 @@ def _findings(own: Sequence[Evaluator], facts: Facts) -> list[Finding]:
         checks.run(facts, limits=DEFAULT_LIMITS)
         rows += checks.rows(FINDING)
     source = SourceMap(lambda relation: facts.get(relation, ()))
-    notes: dict[tuple[int, str], list[Note]] = defaultdict(list)
-    for at, check, other, message in sorted(facts.get(_NOTES, ())):
-        notes[at, check].append(Note(message, source.place(other)))
+    others: dict[tuple[int, str], list[tuple[int, str]]] = defaultdict(list)
+    for at, check, other, message in facts[NOTE]:
+        others[at, check].append((other, message))
     return [
-        Finding(check, message, source.place(at), _distinct(notes[at, check]))
+        Finding(check, message, source.place(at), _notes(source, others[at, check]))
         for at, check, message in sorted(rows)
     ]
 
 
-def _distinct(notes: list[Note]) -> tuple[Note, ...]:
-    by_line = {(note.message, note.place.key): note for note in notes}
-    return tuple(by_line.values())[:_MOST_NOTES]
+def _notes(source: SourceMap, others: list[tuple[int, str]]) -> tuple[Note, ...]:
+    """The first few, with one for each line."""
+    notes: dict[object, Note] = {}
+    for other, message in others:
+        place = source.place(other)
+        if len(notes) == _MOST_NOTES and (message, place.key) not in notes:
+            break
+        notes[message, place.key] = Note(message, place)
+    return tuple(notes.values())

@@ -41,8 +41,7 @@ class Linted:
 
 
 def list_checks(rules: GivenRules) -> dict[str, str]:
-    own = (_load(file).program for file in rule_files(rules))
-    return checks.describe_checks(library.program(), own)
+    return checks.describe(_load(file).program for file in rule_files(rules))
 
 
 def lint(
@@ -61,22 +60,14 @@ def lint(
     check_engine(engine, observer)
     own = list(map(_load, rule_files(rules, flags.include_dirs)))
     programs = [one.program for one in own]
-    known = checks.describe_checks(library.program(), programs)
-    selected, ignored = checks.parse_ids(select), checks.parse_ids(ignore)
-    if not checks.computes_ids(programs):
-        checks.refuse_unknown(selected | ignored, list(known))
-
-    if not selected:
-        ignored |= checks.off_by_default(library.program())
-
-    def is_chosen(check: str) -> bool:
-        return check.lower() not in ignored and (not selected or check.lower() in selected)
-
+    choice = checks.choose(select, ignore, programs)
     if not (files := find_inputs(arguments)):
         raise no_inputs(arguments)
-    evaluators = [datalog.prepare(one, engine) for one in own]
-    wanted = wanted_by(evaluators, engine)
-    linted = Linted({check: text for check, text in known.items() if is_chosen(check)})
+    plans = [plan for plan in own if any(map(choice.needs, plan.program.rules[FINDING]))]
+    evaluators = [datalog.prepare(plan, engine) for plan in plans]
+    wanted = wanted_by(choice, evaluators, engine)
+    described = checks.describe(programs)
+    linted = Linted({check: text for check, text in described.items() if choice.has(check)})
     observer.start(len(files))
     scale = wanted.evaluator().batch_scale  # This compiles it here, and not in each worker.
     with closing(Pool(resources, sum(map(weight, files)), observer)) as pool:
@@ -85,7 +76,7 @@ def lint(
             for tag, result in batch:
                 if isinstance(result, list):
                     linted.modules += 1
-                    linted.found += [Found(tag.module, f) for f in result if is_chosen(f.check)]
+                    linted.found += [Found(tag.module, f) for f in result if choice.has(f.check)]
                 else:
                     cause = result.cause if isinstance(result, Stopped) else result or tag.error
                     linted.failures.append(failure_line(tag.module, str(cause)))

@@ -5,7 +5,7 @@ from sqlite3 import Connection
 from typing import Any
 
 from ..batches.limits import Resources, Stopped
-from ..batches.pool import Item, Pool
+from ..batches.pool import SMALL_JOB, Item, Pool
 from ..observer import Observer
 from .findings import add_findings, loop_label
 from .graph import Graph, lay_out_all
@@ -94,7 +94,7 @@ def _add_layouts(
     for function, graph in zip(functions, graphs, strict=True):
         size = len(graph.blocks)
         items.append(Item(function, graph if size <= _MOST_BLOCKS else None, size * _BLOCK_WEIGHT))
-    with closing(Pool(resources, 0, observer)) as pool:
+    with closing(Pool(resources, SMALL_JOB, observer)) as pool:
         for batch in pool.map(lay_out_all, items):
             for function, layout in batch:
                 if layout is None or isinstance(layout, Stopped):

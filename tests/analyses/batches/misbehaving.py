@@ -1,6 +1,7 @@
 """A task for worker processes, in a file that is quick to import."""
 
 import os
+import re
 import signal
 import time
 
@@ -9,6 +10,8 @@ def obey(orders):
     for order in orders:
         if order == "sleep":
             time.sleep(100)
+        elif order == "spin":  # In C, where no other thread of Python gets a turn.
+            re.match("(a*)*b", "a" * 100)
         elif order == "hoard":
             bytearray(1 << 30)
         elif order == "die":

@@ -2,11 +2,13 @@
 
 import os
 import re
+import resource
 import signal
 import socket
 import sys
 import time
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import psutil
@@ -18,9 +20,9 @@ from shader_tools import ROOT
 
 from shaderfacts import Observer, Resources, RunFailed, ShaderfactsError, analyze
 from shaderfacts.analyses.batches import cluster as cluster_module
-from shaderfacts.analyses.batches import pool
+from shaderfacts.analyses.batches import in_process, pool
 from shaderfacts.analyses.batches.limits import Stopped
-from shaderfacts.analyses.batches.pool import Item, Pool
+from shaderfacts.analyses.batches.pool import SMALL_JOB, Item, Pool
 from shaderfacts.ir_export.spirv.tools import assemble
 from shaderfacts.rewriter.api import optimize_files
 from shaderfacts.rewriter.driver.pipeline import Options
@@ -28,17 +30,51 @@ from shaderfacts.rewriter.driver.pipeline import Options
 
 def test_only_the_input_at_fault_is_stopped():
     orders = ["a", "sleep", "b", "hoard", "c", "die", "d", "raise", "print"]
-    resources = Resources(jobs=2, seconds=2, mebibytes=200)
-    with closing(Pool(resources, 100_000, Observer())) as workers:
+    resources = Resources(jobs=2, seconds=1, mebibytes=200)
+    with closing(Pool(resources, SMALL_JOB, Observer())) as workers:
         (batch,) = workers.map(obey, [Item(order, order, 1) for order in orders])
     stopped = {order: result.cause for order, result in batch if isinstance(result, Stopped)}
     assert stopped == {
-        "sleep": "passed the time limit of 2 seconds; raise it with --time-limit",
+        "sleep": "passed the time limit of 1 seconds; raise it with --time-limit",
         "hoard": "passed the memory limit of 200 MiB; raise it with --memory-limit",
         "die": f"its worker died ({signal.strsignal(signal.SIGKILL)})",
         "raise": "could not be finished: ValueError: as ordered",
     }
     assert [result for order, result in batch if order not in stopped] == [*"ABCD", "PRINT"]
+
+
+def test_a_small_job_starts_no_worker(cli, monkeypatch):
+    monkeypatch.setattr(in_process, "_SECONDS", 30)
+    monkeypatch.setattr("shaderfacts.analyses.batches.local.WorkerProcess", None)
+    shader = write(Path("a.comp"), SOURCE)
+    assert "1 dead write" in cli("analyze", shader).out
+    assert "[dead-write]" in cli("lint", shader).out
+    assert cli("optimize", shader, "-o", "a.spv").status == 0
+
+
+@pytest.mark.parametrize(("order", "limit"), [("hoard", "memory"), ("spin", "time")])
+@pytest.mark.parametrize("caller", ["plain", "with a timer", "on a thread"])
+def test_a_small_job_keeps_to_the_limits_and_spares_its_caller(monkeypatch, order, limit, caller):
+    monkeypatch.setattr(in_process, "_SECONDS", 0.1)
+    monkeypatch.setattr(in_process, "_MEBIBYTES", 50)
+
+    def state():
+        timer = signal.getsignal(signal.SIGALRM), signal.getitimer(signal.ITIMER_REAL)[0] > 0
+        return timer, resource.getrlimit(resource.RLIMIT_DATA)
+
+    def run():
+        with closing(Pool(Resources(seconds=0.5, mebibytes=200), 0, Observer())) as workers:
+            return next(workers.map(obey, [Item(None, order, 1)]))[0][1]
+
+    with ExitStack() as stack:
+        if caller == "with a timer":
+            stack.callback(signal.signal, signal.SIGALRM, signal.signal(signal.SIGALRM, print))
+            stack.callback(signal.alarm, signal.alarm(1000))
+        before = state()
+        on_thread = stack.enter_context(ThreadPoolExecutor()).submit
+        result = on_thread(run).result() if caller == "on a thread" else run()
+        assert result.cause.startswith(f"passed the {limit} limit")
+        assert state() == before
 
 
 def test_a_module_past_a_limit_fails_alone_and_is_tried_again_under_another():
@@ -65,9 +101,9 @@ def test_a_compiler_that_hangs_is_ended_with_its_worker(monkeypatch, tmp_path):
     script = f"#!/bin/sh\necho $$ > '{tmp_path}/pid'\nexec sleep 100\n"
     write(tmp_path / "bin/glslangValidator", script).chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
-    summary = analyze("in", "a.db", resources=Resources(jobs=1, seconds=3))
+    summary = analyze("in", "a.db", resources=Resources(jobs=1, seconds=1))
     assert [line[:43] for line in summary.failures] == [
-        "in/a.comp: passed the time limit of 3 secon"
+        "in/a.comp: passed the time limit of 1 secon"
     ]
     assert summary.dead_writes == 1
     assert has_ended(int(Path("pid").read_text()))
@@ -97,6 +133,7 @@ def cluster():
 def mixed(monkeypatch):
     """A collection of several batches, with every kind of input."""
     monkeypatch.setattr(pool, "_MOST_ITEMS", 2)
+    monkeypatch.setattr(pool, "SMALL_JOB", 0)
     folder = fill(Path("in"), 16)
     write(folder / "010-bad.spv", spirv()[:-4])
     write(folder / "002-twin.spv", spirv(9))

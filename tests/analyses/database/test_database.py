@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from collection import DEAD_LINE, Listener, ask, fill, spirv, write
 
-from shaderfacts import Observer, Resources, ShaderfactsError, analyze, optimize
+from shaderfacts import Observer, ShaderfactsError, analyze, optimize
 from shaderfacts.analyses import library
 from shaderfacts.analyses.database import schema
 from shaderfacts.analyses.database.connection import open_for_writing
@@ -99,7 +99,8 @@ def test_a_view_takes_the_same_steps_however_many_other_modules_there_are(db):
     assert list(map(steps, VIEWS)) == few
 
 
-def test_a_reader_sees_whole_modules_during_a_run():
+def test_a_reader_sees_whole_modules_during_a_run(monkeypatch):
+    monkeypatch.setattr("shaderfacts.analyses.batches.pool._MOST_ITEMS", 4)
     seen = []
 
     class Reader(Observer):
@@ -107,8 +108,8 @@ def test_a_reader_sees_whole_modules_during_a_run():
             counts = "SELECT (SELECT count(*) FROM modules), (SELECT count(*) FROM dead_writes)"
             seen.extend(ask("a.db", counts))
 
-    analyze(fill(Path("in"), 60), "a.db", resources=Resources(jobs=2), observer=Reader())
-    assert 0 < seen[0][0] < seen[-1][0] == 60
+    analyze(fill(Path("in"), 12), "a.db", observer=Reader())
+    assert 0 < seen[0][0] < seen[-1][0] == 12
     assert all(modules == writes for modules, writes in seen)
 
 
