@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from .analyses.analyze import Summary, analyze
     from .analyses.batches.limits import Resources
     from .analyses.errors import RunFailed, ShaderfactsError
+    from .analyses.explain.questions import explain
+    from .analyses.lint.api import lint
     from .analyses.observer import Observer
     from .analyses.results.relations import (
         load_predicates,
@@ -38,6 +40,8 @@ __all__ = [
     "ShaderfactsError",
     "Summary",
     "analyze",
+    "explain",
+    "lint",
     "load_predicates",
     "open_database",
     "optimize",
@@ -51,6 +55,8 @@ _HOMES = {
     "analyses.analyze": ("Summary", "analyze"),
     "analyses.batches.limits": ("Resources",),
     "analyses.errors": ("RunFailed", "ShaderfactsError"),
+    "analyses.explain.questions": ("explain",),
+    "analyses.lint.api": ("lint",),
     "analyses.observer": ("Observer",),
     "analyses.run": ("run_rules",),
     "analyses.sources.reading": ("Flags",),

@@ -2,7 +2,6 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,13 +11,14 @@ from ..ir_export.facts import BadInput
 from .batches.limits import Resources
 from .batches.pool import Pool
 from .database.connection import open_for_writing
+from .database.given import GivenDatabase, path_of
 from .database.locations import Locations
 from .database.store import Store
 from .database.update import Update
 from .derive import check_engine
 from .errors import failure_line
 from .observer import Observer
-from .sources.inputs import Input, StrPath, find_inputs, no_inputs
+from .sources.inputs import GivenInputs, Input, as_arguments, as_text, find_inputs, no_inputs
 from .sources.reading import Flags, read_source, weight
 from .user_rules.evaluation import Settings
 from .user_rules.files import GivenRules, rule_files
@@ -45,8 +45,8 @@ class Summary:
 
 
 def analyze(
-    inputs: StrPath | Iterable[StrPath],
-    db: StrPath,
+    inputs: GivenInputs,
+    db: GivenDatabase,
     *,
     rules: GivenRules = (),
     engine: str | None = None,
@@ -61,7 +61,7 @@ def analyze(
     A bad input is recorded as failed, and does not raise. `limits` are for the user's `rules`.
     """
     flags, resources, observer = flags or Flags(), resources or Resources(), observer or Observer()
-    arguments = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
+    arguments = as_arguments(inputs)
     flags.check()
     check_engine(engine, observer)
     own_rules = [load_rules(file) for file in rule_files(rules, flags.include_dirs)]
@@ -73,10 +73,10 @@ def analyze(
     with ExitStack() as stack:
         pool = stack.enter_context(closing(Pool(resources, sum(map(weight, files)), observer)))
         connection = stack.enter_context(open_for_writing(db, observer, create=True))
-        tables = RuleTables(connection, Path(db), Settings(observer, engine, limits))
+        tables = RuleTables(connection, Path(path_of(db)), Settings(observer, engine, limits))
         for one in own_rules:
             tables.check_names(one)
-        store, locations = Store(connection), Locations(connection, db)
+        store, locations = Store(connection), Locations(connection, path_of(db))
         files = [
             file
             for file in locations.admit(files, flags)
@@ -86,7 +86,7 @@ def analyze(
         update.files(files, flags, lambda file: _tally(summary, store, file, observer))
         summary.analysed = len(update.derived)
         if prune:
-            summary.pruned, doubtful = locations.prune(arguments)
+            summary.pruned, doubtful = locations.prune(as_text(arguments))
             for folder in doubtful:
                 observer.message(
                     f"{folder}: missing files are not pruned, since their folder may only be"
@@ -103,7 +103,7 @@ def _is_out_of_reach(
     summary: Summary, file: Input, locations: Locations, prune: bool, observer: Observer
 ) -> bool:
     """It may come back, so its failure is reported, but does not take the place of its rows."""
-    if os.access(file.path, os.R_OK):
+    if file.content is not None or os.access(file.path, os.R_OK):
         return False
     if not locations.has_modules(file) and (os.path.exists(file.path) or not prune):
         return False

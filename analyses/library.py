@@ -58,10 +58,12 @@ class _Interface(NamedTuple):
 def _read_interface(program: Program) -> _Interface:
     public = {name: one for name, one in program.relations.items() if one.doc}
     formulas = {name: public.pop(name) for name in [*public] if name in program.inlined}
-    # A public type is another name for `Id`, and each rule of a formula is one line.
+    # A public type is another name for `Id`, or has a `///`. Each rule of a formula is one line.
     starts = [r"\.type \w+ = (?:Id|number)$", *(rf"(?:\.decl )?{f}\(" for f in formulas)]
-    definitions = re.findall(rf"(?m)^(?:{'|'.join(starts)}).*", "\n".join(program.sources.values()))
-    return _Interface(public, formulas, definitions)
+    text = "\n".join(program.sources.values())
+    definitions = re.findall(rf"(?m)^(?:{'|'.join(starts)}).*", text)
+    definitions += re.findall(r"(?m)^///.*\n(\.type .*(?:\n .*)*)", text)
+    return _Interface(public, formulas, list(dict.fromkeys(definitions)))
 
 
 @cache

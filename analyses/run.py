@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..datalog.engines.watch import Limits, Profile
 from ..datalog.tables import one_state
+from .database.given import GivenDatabase, path_of
 from .derive import check_engine
 from .explain.labels import Labels
 from .explain.stored import Stored
@@ -19,7 +20,7 @@ from .user_rules.tables import RuleTables
 
 def run_rules(
     rules: StrPath,
-    db: StrPath,
+    db: GivenDatabase,
     *,
     include_dirs: Iterable[StrPath] = (),
     engine: str | None = None,
@@ -37,12 +38,12 @@ def run_rules(
 
 
 def run_on_database(
-    file: RuleFile, db: StrPath, settings: Settings, show: Callable[[str], None]
+    file: RuleFile, db: GivenDatabase, settings: Settings, show: Callable[[str], None]
 ) -> dict[str, int]:
     check_engine(settings.engine, settings.observer)
     rules = load_rules(file)
     with opened_whole(db, settings.observer) as connection:
-        tables = RuleTables(connection, Path(db), settings)
+        tables = RuleTables(connection, Path(path_of(db)), settings)
         if rules.requests and not rules.program.outputs:
             tables.forget_if_stored(rules)
             tables.refresh([])

@@ -3,13 +3,14 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from ..errors import RunFailed, ShaderfactsError, check_sqlite
 from ..observer import Observer
 from ..sources.inputs import StrPath
 from . import schema, side_files
+from .given import IN_MEMORY, GivenDatabase, borrowed, connection_of, path_of
 
 _BUSY_SECONDS = 10
 
@@ -48,35 +49,32 @@ def is_being_written(path: StrPath) -> bool:
 def open_for_reading(path: StrPath) -> sqlite3.Connection:
     """The connection can write if the file allows it, but takes no turn among our writers."""
     connection = _connect(path)
-    if not _is_ours(connection, path):
+    try:
+        check_filled(connection, path)
+    except ShaderfactsError:
         connection.close()
-        raise ShaderfactsError(f"{path}: it is empty; fill it with `shaderfacts analyze`")
+        raise
     side_files.make_writable(Path(os.path.realpath(path)))
     return connection
 
 
+def check_filled(connection: sqlite3.Connection, path: StrPath) -> None:
+    if not _is_ours(connection, path):
+        raise ShaderfactsError(f"{path}: it is empty; fill it with `shaderfacts analyze`")
+
+
 @contextmanager
 def open_for_writing(
-    path: StrPath, observer: Observer, create: bool = False
+    db: GivenDatabase, observer: Observer, create: bool = False
 ) -> Iterator[sqlite3.Connection]:
     """Waits for any other writer, and brings the schema up to this release."""
+    path, lent = path_of(db), connection_of(db)
     real = Path(os.path.realpath(path))
-    if real.exists() or not create:
-        _is_blank(path)  # Refuse a stranger's file before anything is made beside it.
+    opening = _lent(lent, path, observer, create) if lent else _own(path, observer, create)
     try:
-        with _only_writer(real, path, observer):
-            if create and (not real.exists() or _is_blank(path)):
-                _create(real)
-            with closing(open_for_reading(path)) as connection:
-                # With a write-ahead log, readers go on during a run, and a kill loses no commit.
-                connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
-                connection.execute("PRAGMA secure_delete = OFF")
-                # A batch's pages stay in memory until it commits, and several share a checkpoint.
-                connection.executescript(
-                    "PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 4000;"
-                )
-                schema.update(connection)
-                yield connection
+        with opening as connection:
+            schema.update(connection)
+            yield connection
     except sqlite3.Error as error:
         kind = getattr(error, "sqlite_errorname", "")
         if kind.startswith("SQLITE_CORRUPT"):
@@ -87,6 +85,40 @@ def open_for_writing(
             raise ShaderfactsError(f"{path}: {why}") from None
         cause = "another program is writing to it" if kind.startswith("SQLITE_BUSY") else error
         raise RunFailed(f"{path}: {cause}; what was finished is kept, so run this again") from None
+
+
+@contextmanager
+def _own(path: StrPath, observer: Observer, create: bool) -> Iterator[sqlite3.Connection]:
+    real = Path(os.path.realpath(path))
+    if real.exists() or not create:
+        _is_blank(path)  # Refuse a stranger's file before anything is made beside it.
+    with _only_writer(real, path, observer):
+        if create and (not real.exists() or _is_blank(path)):
+            _create(real)
+        with closing(open_for_reading(path)) as connection:
+            # With a write-ahead log, readers go on during a run, and a kill loses no commit.
+            connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
+            connection.execute("PRAGMA secure_delete = OFF")
+            # A batch's pages stay in memory until it commits, and several share a checkpoint.
+            connection.executescript("PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 4000;")
+            yield connection
+
+
+@contextmanager
+def _lent(
+    connection: sqlite3.Connection, path: StrPath, observer: Observer, create: bool
+) -> Iterator[sqlite3.Connection]:
+    real = Path(os.path.realpath(path))
+    turn = nullcontext() if path is IN_MEMORY else _only_writer(real, path, observer)
+    with borrowed(connection, writing=True), turn:
+        if create and not _is_ours(connection, path):
+            schema.create(connection)
+        check_filled(connection, path)
+        (indexing,) = connection.execute("PRAGMA automatic_index").fetchone()
+        try:
+            yield connection
+        finally:  # The `sqlite` engine turns it off.
+            connection.execute(f"PRAGMA automatic_index = {indexing}")
 
 
 def _connect(path: StrPath) -> sqlite3.Connection:
@@ -122,7 +154,7 @@ def _is_blank(path: StrPath) -> bool:
 
 
 def _is_ours(connection: sqlite3.Connection, path: StrPath) -> bool:
-    """False for a database with nothing in it. Any other is refused, and closed."""
+    """False for an empty file, or a new database in memory. Any other is refused."""
     try:
         application, version, objects = connection.execute(
             "SELECT *, (SELECT count(*) FROM sqlite_master)"
@@ -134,12 +166,12 @@ def _is_ours(connection: sqlite3.Connection, path: StrPath) -> bool:
         if application == schema.APPLICATION_ID and version <= schema.FORMAT:
             return True
         # SQLite takes a file of one byte for an empty one.
-        if not (application or version or objects or os.path.getsize(path) == 1):
+        has_content = os.path.isfile(path) and (objects or os.path.getsize(path) == 1)
+        if not (application or version or has_content):
             return False
         why = "it is not a shaderfacts database, and was left as it is"
         if application == schema.APPLICATION_ID:
             why = f"its format is {version}, newer than our {schema.FORMAT}; upgrade shaderfacts"
-    connection.close()
     raise ShaderfactsError(f"{path}: {why}")
 
 

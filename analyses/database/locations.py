@@ -49,7 +49,7 @@ class Locations:
         )
         return bool(found.fetchall())
 
-    def prune(self, arguments: list[StrPath]) -> tuple[int, list[str]]:
+    def prune(self, arguments: list[str]) -> tuple[int, list[str]]:
         """Forget the files that are known to be gone.
 
         Returns how many modules they had, and the folders whose files may only be out of sight.
@@ -83,9 +83,9 @@ class Locations:
         for name, stored, relative, digest in self._connection.execute(
             "SELECT file, location, relative, digest FROM shaderfacts_inputs GROUP BY location"
         ):
-            location = Path(os.fsdecode(stored))
-            root = _above(location, relative.count(os.sep) + 1)
-            files.add(_File(name, location, root, digest is not None))
+            if (location := Path(os.fsdecode(stored))).is_absolute():  # Else it has no file.
+                root = _above(location, relative.count(os.sep) + 1)
+                files.add(_File(name, location, root, digest is not None))
         return files
 
     def _forget(self, location: Path) -> int:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...datalog.errors import RuleError
 from ...datalog.schema import Column, Relation, Row, Value
+from ...datalog.syntax.printer import show_value
 from ...datalog.syntax.tree import Constant
 from .. import library
 from ..lint import FINDING
@@ -77,7 +78,9 @@ def matcher(subject: Subject, expectation: Expectation, source: SourceMap) -> Ca
     def matches(row: Row) -> bool:
         free = [at for at in plain if not _is_id(row[at], source)]
         wanted = [*by_name, *zip(free, in_order, strict=False)]
-        return len(free) >= len(in_order) and all(_is(row[at], t, source) for at, t in wanted)
+        return len(free) >= len(in_order) and all(
+            _is(row[at], columns[at], text, source) for at, text in wanted
+        )
 
     return matches
 
@@ -86,12 +89,13 @@ def _is_id(value: Value, source: SourceMap) -> bool:
     return isinstance(value, int) and source.is_known(value)
 
 
-def _is(value: Value, text: str, source: SourceMap) -> bool:
+def _is(value: Value, column: Column, text: str, source: SourceMap) -> bool:
     if text == "_":
         return True
+    if column.primitive == "record":
+        return _squeezed(show_value(value, "record")) == _squeezed(text)
     if isinstance(value, str):
-        is_compound = text[0] in "[$"
-        return value == _unquoted(text) or (is_compound and _squeezed(value) == _squeezed(text))
+        return value == _unquoted(text)
     if isinstance(value, int) and source.is_known(value):
         return _unquoted(text) in (source.name(value), source.own_id(value))
     with suppress(ValueError):

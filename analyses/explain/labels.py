@@ -1,8 +1,10 @@
 """Writes rows and values with the shader's names and lines in place of ids."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from typing import Literal
 
-from ...datalog.schema import Relation, Row, Value
+from ...datalog.schema import Column, Relation, Row, Value
 from ...datalog.syntax.printer import show_value
 from ...ir_export.facts import FIRST_LOCAL_ID, LOCAL_BITS, module_of
 from .. import library
@@ -13,12 +15,30 @@ from .stored import Stored
 _OURS = LIBRARY_FILE, str(library.RULES.parent)
 # A place whose indices are told apart has the id of its deref, plus this.
 _EXACT = 1 << LOCAL_BITS
+#: How a value is shown. An `amount` is known to be no id.
+Form = Literal["plain", "amount", "record"]
+# Within a record: a symbol, or an integer.
+_PIECE = re.compile(r'"(?:[^"\\]|\\.)*"|(?<![\w.])(-?\d+)(?![\w.])')
 
 
-def amounts(relation: Relation) -> list[bool]:
-    """Which columns are known to hold no ids. A user may keep ids in any `number`."""
+def forms(relation: Relation) -> list[Form]:
+    """A user may keep ids in any `number`."""
     is_ours = relation.location.file.startswith(_OURS)
-    return [is_ours and c.type == c.primitive and c.name != "key" for c in relation.columns]
+
+    def form(column: Column) -> Form:
+        is_amount = is_ours and column.type == column.primitive and column.name != "key"
+        return "record" if column.primitive == "record" else "amount" if is_amount else "plain"
+
+    return list(map(form, relation.columns))
+
+
+def numbers_in(values: Iterable[Value | None]) -> Iterator[int]:
+    """The integers among `values`, and within those that are records."""
+    for value in values:
+        if isinstance(value, int):
+            yield value
+        elif isinstance(value, str) and value.startswith(("[", "{")):
+            yield from map(int, filter(None, _PIECE.findall(value)))
 
 
 class Labels:
@@ -30,8 +50,8 @@ class Labels:
 
     def atom(self, relation: Relation, arguments: Row) -> str:
         shown = (
-            "_" if value is None else self.value(value, is_amount)
-            for value, is_amount in zip(arguments, amounts(relation), strict=True)
+            "_" if value is None else self.value(value, form)
+            for value, form in zip(arguments, forms(relation), strict=True)
         )
         return f"{relation.name}({', '.join(shown)})"
 
@@ -43,7 +63,7 @@ class Labels:
     def line(self, module: int, row: Row) -> tuple[int, int] | None:
         """That of its first id that has one. A variable's is only where a marker was left."""
         source = self._stored.source(module)
-        ids = [value for value in row if isinstance(value, int) and module_of(value) == module]
+        ids = [number for number in numbers_in(row) if module_of(number) == module]
         lines = (source.line(id_) for id_ in ids if not source.row("variable", id_))
         return next(filter(None, lines), None)
 
@@ -52,15 +72,20 @@ class Labels:
             return self._stored.module_name(module) or ""
         return f"{self._stored.source(module).files[line[0]]}:{line[1]}"
 
-    def value(self, value: Value, is_amount: bool) -> str:
+    def value(self, value: Value, form: Form) -> str:
+        if form == "record":
+            return _PIECE.sub(
+                lambda piece: self.value(int(piece[1]), "plain") if piece[1] else piece[0],
+                show_value(value, "record"),
+            )
         if isinstance(value, int):
-            label = None if is_amount else self._label(value)
+            label = None if form == "amount" else self._label(value)
             return f"<{f'{value}: ' * self._with_ids}{label}>" if label else str(value)
         return show_value(value, "symbol") if isinstance(value, str) else repr(value)
 
     def modules(self, values: Iterable[Value | None]) -> list[str]:
         """The names of those that the ids among `values` belong to."""
-        names = (self._module_name(value) for value in values if isinstance(value, int))
+        names = map(self._module_name, numbers_in(values))
         return list(dict.fromkeys(filter(None, names)))
 
     def _module_name(self, value: int) -> str | None:

@@ -64,7 +64,7 @@ def _heading(step: Step, labels: Labels) -> str:
     text = _statement(step, labels)
     if not step.relation and step.values:
         values = (
-            f"{name} = {labels.value(value, name in step.amounts)}"
+            f"{name} = {labels.value(value, step.forms.get(name, 'plain'))}"
             for name, value in step.values.items()
         )
         text += f"  with {', '.join(values)}"

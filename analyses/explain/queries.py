@@ -12,6 +12,7 @@ from ...ir_export.facts import module_id, module_of
 from .. import library
 from ..errors import ShaderfactsError
 from ..user_rules.files import RuleFile
+from .labels import numbers_in
 from .rule_sets import RuleSet, RuleSets, UserRuleSet
 from .steps import Step, StepBuilder
 from .stored import Stored
@@ -76,8 +77,8 @@ def _answer(
     prover = home.prover(query.relation, module, is_narrow=is_narrow)
     rows = sorted(prover.rows(query))
     # A user's rules may join or count across modules, and then one module does not tell.
-    is_doubtful = module and len(some) > 1 and not is_ours
-    if kept and is_doubtful and set(rows) != _of_module(kept(), module):
+    is_doubtful = len(some) > 1 and not is_ours
+    if kept and module and is_doubtful and set(rows) != _of_module(kept(), module):
         module, prover = None, home.prover(query.relation, None)
         rows = sorted(prover.rows(query))
 
@@ -106,16 +107,14 @@ def _named_module(
 
 
 def _module_in(stored: Stored, row: Row) -> int | None:
-    modules = (module_of(value) for value in row if isinstance(value, int))
-    return next((module for module in modules if module > 0 and stored.module_name(module)), None)
+    modules = map(module_of, numbers_in(row))
+    return next(
+        (module for module in modules if 0 < module < 1 << 63 and stored.module_name(module)), None
+    )
 
 
-def _of_module(rows: Iterable[Row], module: int | None) -> set[Row]:
-    return {
-        row
-        for row in rows
-        if any(isinstance(value, int) and module_of(value) == module for value in row)
-    }
+def _of_module(rows: Iterable[Row], module: int) -> set[Row]:
+    return {row for row in rows if module in map(module_of, numbers_in(row))}
 
 
 def _kept_rows(

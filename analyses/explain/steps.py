@@ -8,9 +8,9 @@ from typing import Literal
 
 from ...datalog import Condition, Proof, Prover, Query, Relation, Rule
 from ...datalog.schema import Row, Value
-from ...datalog.syntax.tree import Variable, atoms, written_name
+from ...datalog.syntax.tree import Variable, atoms, variables, written_name
 from ...ir_export.facts import module_of
-from .labels import amounts
+from .labels import Form, forms
 from .rule_sets import RuleSet, RuleSets
 
 Kind = Literal["derived", "given", "negation", "constraint", "aggregate", "absent", "rule"]
@@ -28,8 +28,8 @@ class Step:
     #: A condition or a rule, as written.
     text: str = ""
     values: dict[str, Value] = field(default_factory=dict)
-    #: Those of `values` that are known to be no ids.
-    amounts: frozenset[str] = frozenset()
+    #: Of those `values` that are not plain.
+    forms: dict[str, Form] = field(default_factory=dict)
     comment: str = ""
     #: The file and line of the rule.
     place: str = ""
@@ -166,14 +166,16 @@ def _derived(rules: RuleSet, proof: Proof, rule: Rule) -> Step:
 def _condition(rules: RuleSet, rule: Rule, condition: Condition, holds: bool) -> Step:
     kind: Kind = "given" if condition.kind == "atom" else condition.kind
     step = Step(kind, holds, text=condition.text, values=condition.values)
-    step.amounts = frozenset(
-        written_name(term.name)
+    step.forms = {
+        written_name(term.name): form
         for atom in atoms([rule.head, *rule.body])
-        for term, is_amount in zip(
-            atom.arguments, amounts(rules.program.relations[atom.relation]), strict=True
+        for term, form in zip(
+            atom.arguments, forms(rules.program.relations[atom.relation]), strict=True
         )
-        if is_amount and isinstance(term, Variable)
-    )
+        if form == "amount" and isinstance(term, Variable)
+    }
+    records = (each for each in variables([rule.head, *rule.body]) if each.primitive == "record")
+    step.forms |= {written_name(each.name): "record" for each in records}
     if kind != "aggregate" and (query := condition.query):
         step.relation, step.arguments = rules.program.relations[query.relation], query.pattern
         if kind == "given" and not step.relation.is_input:

@@ -2,16 +2,16 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
 from ...datalog.schema import Row
-from ...datalog.tables import quote
+from ...datalog.tables import one_state, quote
 from ...ir_export.facts import Facts, last_id, module_of
 from ..database import library_tables, schema
+from ..database.given import GivenDatabase
 from ..observer import Observer
-from ..results.upgrade import open_current
+from ..results.upgrade import current
 from ..source_map import SourceMap
-from ..sources.inputs import StrPath
 from ..user_rules.evaluation import Settings, library_rows, module_ids
 
 
@@ -60,7 +60,7 @@ class Stored:
 
 
 @contextmanager
-def opened(db: StrPath, observer: Observer) -> Iterator[Stored]:
-    with closing(open_current(db, observer)) as connection:
-        connection.execute("BEGIN")  # A run of `analyze` must not change the facts under us.
+def opened(db: GivenDatabase, observer: Observer) -> Iterator[Stored]:
+    # A run of `analyze` must not change the facts under us.
+    with current(db, observer) as connection, one_state(connection):
         yield Stored(connection)

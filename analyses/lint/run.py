@@ -17,7 +17,7 @@ from ..derive import check_engine
 from ..errors import failure_line
 from ..observer import Observer
 from ..sources.front_end import Code, Compiled, compile_inputs
-from ..sources.inputs import StrPath, find_inputs, no_inputs
+from ..sources.inputs import Argument, find_inputs, no_inputs
 from ..sources.reading import Flags, weight
 from ..user_rules.files import GivenRules, RuleFile, rule_files
 from ..user_rules.loading import load_rules
@@ -45,7 +45,7 @@ def list_checks(rules: GivenRules) -> dict[str, str]:
 
 
 def lint(
-    arguments: Sequence[StrPath],
+    arguments: Sequence[Argument],
     *,
     rules: GivenRules,
     select: Iterable[str],

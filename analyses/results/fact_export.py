@@ -1,7 +1,8 @@
 """Writes a database's relations as `.facts` files, for Soufflé or for `run -F`."""
 
+import re
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -27,8 +28,11 @@ _MODULES = Relation(
     "",
     Location(DECLARATIONS, 0, 0),
 )
-# The format has no way to quote a tab or a line break, so they are spelt out.
-_SPELLINGS = str.maketrans({"\t": r"\t", "\n": r"\n", "\r": r"\r"})
+_SPELLERS: dict[str, Callable[[str], str]] = {
+    "symbol": lambda text: text.replace("\t", r"\t").replace("\n", r"\n").replace("\r", r"\r"),
+    # It is JSON, which has them spelt so already: one more backslash keeps them that way.
+    "record": lambda text: re.sub(r"\\(.)", lambda m: "\\" * (m[1] in "tnr") + m[0], text),
+}
 
 
 def export_facts(
@@ -125,7 +129,9 @@ def _shares(
         settings.observer.advance(1)
 
 
-def _plain(relation: Relation, rows: list[Row]) -> list[Row]:
-    if all(column.primitive != "symbol" for column in relation.columns):
+def _plain(relation: Relation, rows: list[Row]) -> Iterable[Row]:
+    """The format has no way to quote a tab or a line break, so they are spelt out."""
+    changes = [_SPELLERS.get(column.primitive) for column in relation.columns]
+    if not any(changes):
         return rows
-    return [tuple(v.translate(_SPELLINGS) if type(v) is str else v for v in row) for row in rows]
+    return (tuple(f(v) if f else v for f, v in zip(changes, row, strict=True)) for row in rows)

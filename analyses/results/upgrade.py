@@ -9,7 +9,14 @@ from tempfile import TemporaryDirectory
 from ..batches.limits import Resources
 from ..batches.pool import Pool
 from ..database import freshness, schema
-from ..database.connection import is_being_written, is_writable, open_for_reading, open_for_writing
+from ..database.connection import (
+    check_filled,
+    is_being_written,
+    is_writable,
+    open_for_reading,
+    open_for_writing,
+)
+from ..database.given import GivenDatabase, borrowed, connection_of, path_of
 from ..database.store import Store
 from ..database.update import Update
 from ..errors import ShaderfactsError
@@ -27,12 +34,33 @@ def open_current(
     The tables of users' rules are brought up to date too, unless a run is under way that will.
     """
     connection = open_for_reading(db)
-    if schema.is_derived(connection) and (
-        not with_rules or is_being_written(db) or not freshness.stale_files(connection)
-    ):
+    if _is_current(connection, db, with_rules):
         return connection
     connection.close()
     return open_refreshed(db, observer or Observer())
+
+
+@contextmanager
+def current(
+    db: GivenDatabase, observer: Observer, *, with_rules: bool = True
+) -> Iterator[sqlite3.Connection]:
+    """The same inside a `with`, for a database that the caller may have open."""
+    path = path_of(db)
+    if not (lent := connection_of(db)):
+        with closing(open_current(path, observer, with_rules=with_rules)) as connection:
+            yield connection
+        return
+    with borrowed(lent):
+        check_filled(lent, path)
+        if not _is_current(lent, path, with_rules):
+            _refresh(lent, Path(path), observer, ())
+        yield lent
+
+
+def _is_current(connection: sqlite3.Connection, path: StrPath, with_rules: bool) -> bool:
+    return schema.is_derived(connection) and (
+        not with_rules or is_being_written(path) or not freshness.stale_files(connection)
+    )
 
 
 def open_refreshed(
@@ -52,7 +80,7 @@ def open_refreshed(
         return sqlite3.connect(f"{copy.as_uri()}?immutable=1", uri=True, isolation_level=None)
 
 
-def _refresh(db: StrPath, home: Path, observer: Observer, needed: Collection[str]) -> None:
+def _refresh(db: GivenDatabase, home: Path, observer: Observer, needed: Collection[str]) -> None:
     with opened_whole(db, observer) as connection:
         tables = RuleTables(connection, home, Settings(observer))
         tables.refresh([])
@@ -61,7 +89,7 @@ def _refresh(db: StrPath, home: Path, observer: Observer, needed: Collection[str
 
 
 @contextmanager
-def opened_whole(db: StrPath, observer: Observer) -> Iterator[sqlite3.Connection]:
+def opened_whole(db: GivenDatabase, observer: Observer) -> Iterator[sqlite3.Connection]:
     """As `open_for_writing`, with all finished that a killed run or another release left."""
     with open_for_writing(db, observer) as connection:
         resources, store = Resources(), Store(connection)

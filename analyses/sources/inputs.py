@@ -1,7 +1,8 @@
 """Finds the files that the arguments of a command stand for."""
 
+import hashlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..errors import ShaderfactsError
@@ -30,6 +31,8 @@ class Input(NamedTuple):
     kind: str | None
     #: What it is called in a database, where another file may have its path for a name.
     alias: str | None = None
+    #: Of an input that was given in memory, and has no file.
+    content: bytes | None = None
 
     @property
     def name(self) -> str:
@@ -37,7 +40,24 @@ class Input(NamedTuple):
 
     @property
     def location(self) -> str:
-        return absolute(self.path)
+        return absolute(self.path) if self.content is None else f"<memory>/{self.path}"
+
+
+Argument = StrPath | Input
+#: Paths, SPIR-V bytes, or the contents of files by their names.
+GivenInputs = StrPath | bytes | Iterable[StrPath | bytes] | Mapping[str, bytes | str]
+
+
+def as_arguments(given: GivenInputs) -> list[Argument]:
+    def in_memory(name: str | None, content: bytes | str) -> Input:
+        data = content.encode() if isinstance(content, str) else bytes(content)
+        name = name or f"{hashlib.sha256(data).hexdigest()[:12]}.spv"
+        return Input(name, name, _kind(name), content=data)
+
+    if isinstance(given, Mapping):
+        return [in_memory(name, content) for name, content in given.items()]
+    each = [given] if isinstance(given, str | os.PathLike | bytes | bytearray) else given
+    return [one if isinstance(one, str | os.PathLike) else in_memory(None, one) for one in each]
 
 
 def absolute(path: StrPath) -> str:
@@ -51,13 +71,13 @@ def printable(path: str) -> str:
     return os.fsencode(path).decode(errors="backslashreplace")
 
 
-def as_text(paths: Iterable[StrPath]) -> list[str]:
-    return [os.fspath(path) for path in paths]
+def as_text(paths: Iterable[Argument]) -> list[str]:
+    return [os.fspath(path) for path in paths if not isinstance(path, Input)]
 
 
-def find_inputs(arguments: Iterable[StrPath]) -> list[Input]:
+def find_inputs(arguments: Sequence[Argument]) -> list[Input]:
     """Each file once, sorted by path."""
-    found: dict[str, Input] = {}
+    found = {one.location: one for one in arguments if isinstance(one, Input)}
     for argument in as_text(arguments):
         if os.path.isdir(argument):
             inputs = list(_search(argument))
@@ -68,7 +88,7 @@ def find_inputs(arguments: Iterable[StrPath]) -> list[Input]:
     return sorted(found.values(), key=lambda input_: input_.path)
 
 
-def no_inputs(arguments: Iterable[StrPath]) -> ShaderfactsError:
+def no_inputs(arguments: Iterable[Argument]) -> ShaderfactsError:
     places = ", ".join(as_text(arguments)) or "the arguments"
     suffixes = " ".join(suffix for suffix in KINDS if not suffix.endswith(".glsl"))
     return ShaderfactsError(f"no shaders in {places}; the known suffixes are {suffixes}")

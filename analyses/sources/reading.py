@@ -58,7 +58,7 @@ class Source(NamedTuple):
 
 def read_source(input_: Input, flags: Flags) -> Source:
     try:
-        content = _read(input_.path)
+        content = _read(input_.path) if input_.content is None else input_.content
     except OSError as error:
         raise BadInput(f"cannot read it: {error.strerror}") from None
     if input_.kind is None and input_.path.lower().endswith(".glsl"):
@@ -78,7 +78,7 @@ def weight(input_: Input) -> int:
     """What an input costs, in bytes of SPIR-V."""
     size = _COMPILER_WEIGHT if input_.kind in GLSL_STAGES else 0
     with suppress(OSError):
-        size += os.path.getsize(input_.path)
+        size += os.path.getsize(input_.path) if input_.content is None else len(input_.content)
     return size
 
 

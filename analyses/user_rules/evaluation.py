@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ... import datalog
 from ...datalog.engines.watch import Limits, Profile
-from ...datalog.tables import Table, insert_rows, one_state, quote, stream_rows
-from ...ir_export.facts import Facts
+from ...datalog.schema import Row
+from ...datalog.tables import Table, insert_rows, one_state, quote, read_rows, stream_rows
+from ...ir_export.facts import Facts, last_id
 from .. import library
 from ..database import library_tables, owners, schema
-from ..database.module_rows import module_rows
 from ..derive import Wanted, derive
 from ..observer import Observer
 from .loading import DEFAULT_LIMITS, UserRules
@@ -42,11 +42,16 @@ def library_rows(
     connection: sqlite3.Connection, names: Iterable[str], modules: list[int], settings: Settings
 ) -> Iterator[Facts]:
     """Each module's rows of these public relations, whether they are stored or not."""
-    stored, names = library.stored_relations(), list(names)
+    stored, aside = library.stored_relations(), library_tables.set_aside(connection)
+    names = list(names)
+
+    def share(name: str, module: int) -> list[Row]:
+        table = schema.table_of(stored[name])._replace(name=aside.get(name, name))
+        within = f"WHERE {quote(table.columns[0])} BETWEEN {module:d} AND {last_id(module):d}"
+        return read_rows(connection, table, within)
 
     def rows(relations: Iterable[str], module: int) -> Facts:
-        tables = [schema.table_of(stored[name]) for name in relations if name in stored]
-        return module_rows(connection, tables, module)
+        return {name: share(name, module) for name in relations if name in stored}
 
     derived: Iterable[Facts] = ({} for _ in modules)
     if unstored := tuple(name for name in names if name not in stored):

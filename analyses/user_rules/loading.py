@@ -69,14 +69,15 @@ def load_rules(file: RuleFile) -> UserRules:
     def load() -> tuple[Consulted, Program]:
         from .scope import unshadowed
 
-        paths, texts = ([file.path], {}) if file.text is None else ([], {str(file): file.text})
-        texts[LIBRARY_FILE] = unshadowed(declarations, file.read()[1])
-        program = datalog.load_program(paths, texts=texts, include_dirs=file.include_dirs)
-        return program.consulted, program
+        reader, own = file.read()
+        # Ours go first, out of reach of the user's macros.
+        texts = {LIBRARY_FILE: unshadowed(declarations, own), str(file): reader.sources[str(file)]}
+        program = datalog.load_program([], texts=texts, include_dirs=file.include_dirs)
+        return reader.consulted | program.consulted, program
 
     program = cached(("user's rules", file, declarations), load)
     for name, relation in program.relations.items():
-        _check(relation, program.rules[name])
+        _check(relation, program.rules[name] + program.subsumptions.get(name, []))
     return UserRules(file, program)
 
 

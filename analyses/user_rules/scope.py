@@ -11,13 +11,14 @@ from .. import library
 def unshadowed(declarations: str, own: Iterable[Item]) -> str:
     definitions = instantiate(list(own))
     relations = {each.name for each in definitions if isinstance(each, RelationDeclaration)}
-    types = {each.name for each in definitions if isinstance(each, TypeDeclaration)}
-    return without(declarations, relations, types)
+    types = [each for each in definitions if isinstance(each, TypeDeclaration)]
+    branches = [branch.removeprefix("$") for each in types for branch, _ in each.branches]
+    return without(declarations, relations, {*(each.name for each in types), *branches})
 
 
 def without(declarations: str, relations: Collection[str], types: Collection[str]) -> str:
     """A relation is left out. A type gets a longer name, as our other relations still use it."""
-    for name in filter(types.__contains__, types_in(declarations)):
+    for name in set(types_in(declarations)).intersection(types):
         declarations = re.sub(rf"\b{name}\b", library.QUALIFIER + name, declarations)
     return re.sub(
         r"(?m)^(?:\.decl |\.input )?(\w+).*\n?",
@@ -27,4 +28,5 @@ def without(declarations: str, relations: Collection[str], types: Collection[str
 
 
 def types_in(declarations: str) -> list[str]:
-    return re.findall(r"(?m)^\.type (\w+)", declarations)
+    """Their names, and those of their branches."""
+    return ["".join(found) for found in re.findall(r"(?m)^\.type (\w+)|(\w+) \{", declarations)]

@@ -117,6 +117,9 @@ def test_a_later_release_adds_names_that_a_database_of_the_first_has(tmp_path):
             ".type Word = Id\n/// Stored.\n.decl wasted(id: Word)\n.output wasted\n"
             "/// On demand.\n.decl words(id: Word)\n"
             "wasted(id), words(id) :- dead_write(id, _, _).\n"
+            "/// Algebraic.\n.type Tag = Said {text: symbol}\n    | Mute {}\n"
+            "/// Tags.\n.decl tagged(id: Word, tag: Tag)\n"
+            'tagged(id, $Said("a\\tb")) :- words(id).\n'
         )
     for view in ("notes", "noted", "by_op"):
         text = f"CREATE VIEW {view} AS\n-- New.\nSELECT count(*) FROM wasted WHERE id"
@@ -130,9 +133,13 @@ def test_a_later_release_adds_names_that_a_database_of_the_first_has(tmp_path):
 
     with closing(sqlite3.connect("old.db")) as connection:
         connection.executescript((ROOT / "tests/analyses/database/formats/1.sql").read_text())
-    text = '.type Word <: symbol\n.decl words(w: Word)\n.output words\nwords("a") :- wasted(_).'
+    text = ".type Word = Mute {} | Loud {}\n.decl words(w: Word)\n.output words\n"
+    text += "words($Mute()) :- wasted(_), tagged(_, $Said(_))."
     assert run("run", write(Path("a.dl"), text), "--db", "old.db") == ["words:", "1", "row"]
     assert ask("old.db", "SELECT * FROM noted, wasted")[0][::3] == ("mine", 15)
     assert ask("old.db", "SELECT * FROM shaderfacts_library_notes") == [(1,)]
+    run("export", "old.db", "-o", "facts")
+    assert Path("facts/tagged.facts").read_text().split("\t")[1:] == ["$Said(a\\tb)\n"]
+    assert "$Mute" in run("run", "a.dl", "-F", "facts", "-D", "-")
     ask("old.db", "DROP TABLE notes")
     assert run("query", "old.db", "SELECT * FROM notes")[-1] == "1"

@@ -175,7 +175,9 @@ def test_an_analysis_in_pydatalogs_syntax_is_saved_as_a_table(db):
 
 def test_the_manual_names_the_whole_api_and_its_examples_run(db):
     manual = (ROOT / "docs/python.md").read_text("utf-8")
-    assert sorted(re.findall(r"(?m)^\| `@?(\w+)", manual)) == sorted(shaderfacts.__all__)
+    assert sorted(re.findall(r"(?m)^\| `@?(\w+)", manual.partition("## Analysing")[2])) == sorted(
+        shaderfacts.__all__
+    )
     assert all(getattr(shaderfacts, name) for name in shaderfacts.__all__)
     original = write(Path("shaders/blur.spv"), assemble(ASSEMBLY)).read_bytes()
     names = {}
@@ -184,4 +186,5 @@ def test_the_manual_names_the_whole_api_and_its_examples_run(db):
     finally:
         PASSES.pop("unread-writes", None)
     assert ask(db, "SELECT line FROM dead_lines") == [(DEAD_LINE,)] * 3
+    assert (names["finding"]["line"], names["finding"]["check"]) == (3, "short")
     assert len(names["smaller"]) < len(original)

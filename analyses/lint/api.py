@@ -1,0 +1,41 @@
+"""`lint` for Python."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ..batches.limits import Resources
+from ..observer import Observer
+from ..source_map import Place
+from ..sources.inputs import GivenInputs, as_arguments
+from ..sources.reading import Flags
+from ..user_rules.files import GivenRules
+from . import formats, run
+
+
+def lint(
+    inputs: GivenInputs,
+    *,
+    rules: GivenRules = (),
+    select: str | Iterable[str] = (),
+    ignore: str | Iterable[str] = (),
+    engine: str | None = None,
+    flags: Flags | None = None,
+    resources: Resources | None = None,
+    observer: Observer | None = None,
+) -> list[dict[str, Any]]:
+    """The findings, as in `lint --format json`. An input that fails is one, of `bad-input`."""
+    linted = run.lint(
+        as_arguments(inputs),
+        rules=rules,
+        select=[select] if isinstance(select, str) else select,
+        ignore=[ignore] if isinstance(ignore, str) else ignore,
+        engine=engine,
+        flags=flags or Flags(),
+        resources=resources or Resources(),
+        observer=observer or Observer(),
+    )
+    nowhere = {"module": None, **Place(None, None, None, None, "", 0).as_json()}
+    failed: list[dict[str, Any]] = [
+        {"check": "bad-input", "message": line, **nowhere, "notes": []} for line in linted.failures
+    ]
+    return [*formats.as_json(linted), *failed]
