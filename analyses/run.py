@@ -7,9 +7,9 @@ from ..datalog.engines.watch import Limits, Profile
 from ..datalog.tables import one_state
 from .database.given import GivenDatabase, path_of
 from .derive import check_engine
-from .explain.labels import Labels
-from .explain.stored import Stored
 from .observer import Observer
+from .results.labels import Labels
+from .results.stored import Stored
 from .results.upgrade import opened_whole
 from .sources.inputs import StrPath
 from .user_rules.evaluation import Settings, module_by_module

@@ -13,9 +13,9 @@ from ..analyze import analyze
 from ..batches.limits import Resources
 from ..database.connection import open_for_reading
 from ..errors import ShaderfactsError
-from ..explain.labels import Labels
-from ..explain.stored import Stored
 from ..lint import FINDING
+from ..results.labels import Labels
+from ..results.stored import Stored
 from ..sources.inputs import StrPath
 from ..sources.reading import Flags
 from ..user_rules.evaluation import Settings, library_rows, module_by_module, module_ids

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...datalog.schema import Row
 from ...ir_export.facts import module_of
 from ..derive import Wanted, derive
-from .stored import Stored
+from ..results.stored import Stored
 
 _ASKED = "why.asked"
 #: Of a longer list, so many are named and the rest counted.

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from ...ir_export.facts import LOCAL_MASK
 from ..errors import ShaderfactsError
+from ..results.stored import Stored
 from ..source_map import SourceMap
 from . import hoisting, trip_counts, writes
 from .causes import Causes, Statement
 from .rule_sets import RuleSets
-from .stored import Stored
 from .targets import Target, find_files
 
 #: A header's line is explained for so many of the modules that include it.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...datalog.schema import Value
-from .labels import Labels
+from ..results.labels import Labels
 from .queries import Answer
 from .steps import Step
 

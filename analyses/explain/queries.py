@@ -11,11 +11,11 @@ from ...datalog.tables import quote
 from ...ir_export.facts import module_id, module_of
 from .. import library
 from ..errors import ShaderfactsError
+from ..results.labels import numbers_in
+from ..results.stored import Stored
 from ..user_rules.files import RuleFile
-from .labels import numbers_in
 from .rule_sets import RuleSet, RuleSets, UserRuleSet
 from .steps import Step, StepBuilder
-from .stored import Stored
 
 #: So many of the rows that match a query are proved.
 MOST_PROOFS = 3

@@ -7,9 +7,9 @@ from typing import Any, Literal
 from ..database.given import GivenDatabase, path_of
 from ..errors import ShaderfactsError
 from ..observer import Observer
+from ..results.stored import opened
 from ..sources.inputs import StrPath
 from ..user_rules.files import GivenRules, rule_files
-from .stored import opened
 from .targets import find_module
 
 _FILE_AND_LINE = re.compile(r"(.+?):(\d{1,18})(?::\d+)?:?", re.DOTALL)
@@ -51,7 +51,7 @@ def explain(
                 return report_json(report)
             return _joined(report_lines(report, str(path_of(db))))
 
-        from .labels import Labels
+        from ..results.labels import Labels
         from .proof_formats import answer_json, answer_lines
         from .queries import explain_query
 

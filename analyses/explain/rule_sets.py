@@ -16,10 +16,10 @@ from ...ir_export.facts import Facts
 from .. import library
 from ..database import freshness, library_tables
 from ..observer import Observer
+from ..results.stored import Stored
 from ..user_rules.evaluation import Settings, module_by_module, own_inputs
 from ..user_rules.files import RuleFile, RuleSources, placed, unpacked
 from ..user_rules.loading import DEFAULT_LIMITS, REQUESTS, UserRules, load_rules
-from .stored import Stored
 
 
 class RuleSet:

@@ -10,7 +10,7 @@ from ...datalog import Condition, Proof, Prover, Query, Relation, Rule
 from ...datalog.schema import Row, Value
 from ...datalog.syntax.tree import Variable, atoms, variables, written_name
 from ...ir_export.facts import module_of
-from .labels import Form, forms
+from ..results.labels import Form, forms
 from .rule_sets import RuleSet, RuleSets
 
 Kind = Literal["derived", "given", "negation", "constraint", "aggregate", "absent", "rule"]

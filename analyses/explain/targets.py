@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...ir_export.facts import module_of
 from ..errors import ShaderfactsError
-from .stored import Stored
+from ..results.stored import Stored
 
 _MOST_LISTED = 5
 

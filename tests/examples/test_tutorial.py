@@ -5,16 +5,22 @@ import re
 import shutil
 import subprocess
 
+import pytest
 from shader_tools import ROOT
 
 
-def test_the_tutorial_prints_what_it_says(tmp_path):
+@pytest.mark.parametrize("page", ["tutorial.md", "tutorial-ranges.md"])
+def test_the_tutorial_prints_what_it_says(tmp_path, page):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    tutorial = (ROOT / "docs" / "tutorial.md").read_text()
+    tutorial = (ROOT / "docs" / page).read_text()
     commands = 0
     for language, block in re.findall(r"^```(\w*)\n(.*?)^```", tutorial, re.MULTILINE | re.DOTALL):
         if language != "console":
-            (tmp_path / re.match(r"// (\w+\.dl)\n", block)[1]).write_text(block)
+            name, continued, text = re.match(r"(?s)// ([\w.]+)(, continued)?\n(.*)", block).groups()
+            with (tmp_path / name).open("a" if continued else "w") as file:
+                file.write(block)
+            if (example := ROOT / "examples" / name).exists():
+                assert all(part in example.read_text() for part in text.split("\n\n"))
             continue
         for step in f"\n{block}".split("\n$ ")[1:]:
             command, _, expected = step.partition("\n")

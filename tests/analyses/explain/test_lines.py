@@ -10,7 +10,7 @@ from shader_tools import CASES
 
 from shaderfacts import Observer
 from shaderfacts.analyses.explain.lines import explain_line
-from shaderfacts.analyses.explain.stored import opened
+from shaderfacts.analyses.results.stored import opened
 
 HERE = Path(__file__).parent
 CAUSES = configparser.ConfigParser(interpolation=None)

@@ -8,7 +8,7 @@ from collection import ask, fill
 
 from shaderfacts import Observer, analyze, datalog
 from shaderfacts.analyses import library
-from shaderfacts.analyses.explain.stored import opened
+from shaderfacts.analyses.results.stored import opened
 from shaderfacts.datalog.syntax.tree import Atom, Comparison, Constant, Variable, written_name
 
 COMPARISONS = {"=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le}

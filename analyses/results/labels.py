@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain
 from typing import Literal
 
 from ...datalog.schema import Column, Relation, Row, Value
@@ -47,6 +49,7 @@ class Labels:
     def __init__(self, stored: Stored, with_ids: bool) -> None:
         self._stored = stored
         self._with_ids = with_ids
+        self._first_accesses = cache(self._find_first_accesses)
 
     def atom(self, relation: Relation, arguments: Row) -> str:
         shown = (
@@ -61,11 +64,15 @@ class Labels:
         return f"{row[2]} [{row[1]}]" if is_finding else self.atom(relation, row)
 
     def line(self, module: int, row: Row) -> tuple[int, int] | None:
-        """That of its first id that has one. A variable's is only where a marker was left."""
+        """That of its first id that has one, or else of the first access to a deref in it.
+
+        A variable has none: its line is only where a marker was left.
+        """
         source = self._stored.source(module)
-        ids = [number for number in numbers_in(row) if module_of(number) == module]
-        lines = (source.line(id_) for id_ in ids if not source.row("variable", id_))
-        return next(filter(None, lines), None)
+        numbers = (number for number in numbers_in(row) if module_of(number) == module)
+        ids = [id_ for id_ in numbers if not source.row("variable", id_)]
+        accesses = (self._first_accesses(module).get(id_, 0) for id_ in ids)
+        return next(filter(None, map(source.line, chain(ids, accesses))), None)
 
     def place(self, module: int, line: tuple[int, int] | None) -> str:
         if not line:
@@ -87,6 +94,10 @@ class Labels:
         """The names of those that the ids among `values` belong to."""
         names = map(self._module_name, numbers_in(values))
         return list(dict.fromkeys(filter(None, names)))
+
+    def _find_first_accesses(self, module: int) -> dict[int, int]:
+        rows = (self._stored.rows(table, module) for table in ("load", "store", "copy_memory"))
+        return {deref: access for access, deref, *_ in sorted(chain(*rows), reverse=True)}
 
     def _module_name(self, value: int) -> str | None:
         """Keys in the aliasing rules are ids with either sign."""

@@ -10,9 +10,9 @@ from ...ir_export.facts import Facts, last_id, module_of
 from ..database import library_tables, schema
 from ..database.given import GivenDatabase
 from ..observer import Observer
-from ..results.upgrade import current
 from ..source_map import SourceMap
 from ..user_rules.evaluation import Settings, library_rows, module_ids
+from .upgrade import current
 
 
 class Stored:
