@@ -94,6 +94,7 @@ def derive_jobs(wanted: Wanted, jobs: Sequence[Job]) -> list[Export | BadInput]:
     modules = [(job.id, result.facts) for job, result in pairs if isinstance(result, Export)]
     for (_, facts), rows in zip(modules, derive(wanted, modules), strict=True):
         facts.update(rows)
+    wanted.evaluator().close()  # After a large module, it holds more memory than all the rest.
     return results
 
 

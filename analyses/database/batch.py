@@ -1,11 +1,11 @@
 """A worker's share of `analyze`: a batch of modules, as rows that are ready to be copied in."""
 
 import sqlite3
-from contextlib import closing
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
-from ...datalog.tables import insert_rows
+from ...datalog.tables import Table, insert_rows, quote
 from ...ir_export.facts import BadInput, Export
 from .. import library
 from ..derive import Job, Wanted, derive_jobs
@@ -40,10 +40,21 @@ def derive_batch(wanted: Wanted, jobs: list[Job]) -> list[Derived]:
 def _image(modules: list[Export]) -> bytes | None:
     if not modules:
         return None
-    with closing(sqlite3.connect(":memory:")) as connection:
-        for name, relation in library.stored_relations().items():
-            connection.execute((table := table_of(relation)).create_table("main"))
-            rows = chain.from_iterable(module.facts.pop(name, ()) for module in modules)
+    connection, tables = _empty_image()
+    try:
+        for table in tables:
+            rows = chain.from_iterable(module.facts.pop(table.name, ()) for module in modules)
             insert_rows(connection, table, rows)
-        connection.commit()
         return connection.serialize()
+    finally:
+        connection.rollback()
+
+
+@cache
+def _empty_image() -> tuple[sqlite3.Connection, list[Table]]:
+    """Its tables have no keys, since the copy sorts the rows anyway. Its statements stay ready."""
+    tables = list(map(table_of, library.stored_relations().values()))
+    connection = sqlite3.connect(":memory:", cached_statements=3 * len(tables))
+    for table in tables:
+        connection.execute(f"CREATE TABLE {quote(table.name)} ({table.column_list})")
+    return connection, tables

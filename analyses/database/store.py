@@ -118,10 +118,13 @@ class Store:
             with schema.transaction(self._connection):
                 yield
                 aside = library_tables.set_aside(self._connection)
-                for name in self.tables if rows else ():
-                    table, given = quote(aside.get(name, name)), quote(name)
+                for name, columns in self.tables.items() if rows else ():
                     # An error undoes the whole transaction, so no statement needs its own journal.
-                    execute(f"INSERT OR FAIL INTO main.{table} SELECT * FROM batch.{given}")
+                    execute(
+                        f"INSERT OR FAIL INTO main.{quote(aside.get(name, name))}"
+                        f" SELECT * FROM batch.{quote(name)} WHERE true"
+                        f" ON CONFLICT ({', '.join(map(quote, columns))}) DO NOTHING"
+                    )
         finally:
             execute("DETACH batch")
 
