@@ -107,6 +107,11 @@ def within_budget(task: Callable[[], T], seconds: float, size: int) -> T:
             raise TimeoutError from None
 
 
+def below(root: str, path: str) -> str:
+    """Where an absolute path would be if `root`, unless it is empty, were the top of its drive."""
+    return root + os.path.splitdrive(path)[1] if root else path
+
+
 def private_folder(parent: str, name: str, create: bool) -> Path | None:
     """A folder among the temporary files, if no other user can fill it or swap it for theirs."""
     with suppress(AttributeError, OSError):

@@ -79,7 +79,7 @@ def main() -> None:
     ] or app.registered_commands
     if isinstance(sys.stdout, io.TextIOWrapper):
         encoding = None if sys.stdout.isatty() else "utf-8"  # As every file that we write.
-        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace", newline="\n")
     try:
         check_sqlite()
         program(prog_name="shaderfacts")

@@ -11,8 +11,6 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from platformdirs import user_cache_path
-
 from ..system import private_folder
 from .engines import engine_named
 
@@ -119,7 +117,9 @@ def say_once(notice: str) -> None:
 
 def _folders(create: bool) -> Iterator[Path]:
     """The user's cache folder, then a private one among the temporary files."""
-    with suppress(RuntimeError):  # A container's user may have no home.
+    with suppress(ImportError, RuntimeError):  # A sandbox may have no users, or no homes.
+        from platformdirs import user_cache_path
+
         if (own := user_cache_path("shaderfacts", appauthor=False)).is_absolute():
             yield own / "datalog"
     from tempfile import gettempdir
@@ -149,7 +149,7 @@ def _store(entry: Path, content: bytes) -> None:
     with NamedTemporaryFile(dir=entry.parent, delete=False) as file:
         file.write(content)
     os.replace(file.name, entry)
-    with suppress(FileNotFoundError):  # Another run is at work here.
+    with suppress(OSError):  # Another run is at work here.
         entries = sorted(entry.parent.iterdir(), key=lambda path: path.stat().st_mtime)
         for oldest in entries[:-_MAX_ENTRIES]:
             oldest.unlink()

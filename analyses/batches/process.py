@@ -49,7 +49,7 @@ class WorkerProcess:
 
     def kill(self) -> None:
         system.kill_group(self._process.pid)
-        self._process.kill()
+        self._process.terminate()
 
     def close(self) -> None:
         self.kill()

@@ -45,7 +45,7 @@ class Locations:
         found = self._connection.execute(
             "SELECT 1 FROM shaderfacts_inputs WHERE digest IS NOT NULL"
             " AND (location = ? OR location > ? AND location < ?) LIMIT 1",
-            (path, path + b"/", path + b"0"),  # `0` follows `/`.
+            (path, path + os.sep.encode(), path + bytes([ord(os.sep) + 1])),
         )
         return bool(found.fetchall())
 

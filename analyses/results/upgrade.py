@@ -71,7 +71,7 @@ def open_refreshed(
         _refresh(db, Path(db), observer, needed)
         return open_for_reading(db)
     observer.message(f"{db}: it is read-only and out of date, so a temporary copy is used")
-    with TemporaryDirectory(prefix="shaderfacts-") as folder:
+    with TemporaryDirectory(prefix="shaderfacts-", ignore_cleanup_errors=True) as folder:
         copy = Path(folder, Path(db).name)
         with closing(open_for_reading(db)) as source, closing(sqlite3.connect(copy)) as target:
             source.backup(target)

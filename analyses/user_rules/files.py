@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...datalog.errors import DatalogError, Location
+from ...system import below
 from ..sources.inputs import StrPath
 
 if TYPE_CHECKING:
@@ -67,8 +68,8 @@ def read_rule_sources(file: RuleFile) -> RuleSources:
 
 def placed(sources: RuleSources, root: str = "") -> RuleFile:
     """The first file, where all lie below `root`."""
-    folders = tuple(Path(root + name) for name, text in sources.items() if text is None)
-    return RuleFile(Path(root + next(iter(sources))), None, folders)
+    folders = tuple(Path(below(root, name)) for name, text in sources.items() if text is None)
+    return RuleFile(Path(below(root, next(iter(sources)))), None, folders)
 
 
 @contextmanager
@@ -76,7 +77,7 @@ def unpacked(sources: RuleSources) -> Iterator[RuleFile]:
     """A copy of the first file, with the others around it. Errors still name the originals."""
     with TemporaryDirectory() as root:
         for name, text in sources.items():
-            copy = Path(root + os.path.abspath(name))
+            copy = Path(below(root, os.path.abspath(name)))
             (copy if text is None else copy.parent).mkdir(parents=True, exist_ok=True)
             if text is not None:
                 copy.write_text(text, "utf-8")

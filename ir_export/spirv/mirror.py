@@ -7,6 +7,8 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
+from ...system import below
+
 _NOT_ASCII = re.compile(r"(?<![^/\\])[^/\\]*[^\0-\x7f][^/\\]*")
 
 
@@ -18,21 +20,21 @@ class Mirror:
         files: Mapping[str, tuple[str, bytes]],
         ways: Iterable[tuple[str, str]],
     ) -> None:
-        self._root, self._files = os.path.realpath(root), files
+        self._root = os.path.realpath(root)
+        self._files = {below(self._root, path): file for path, file in files.items()}
         self._aliased: dict[str, str] = {}
         self.folder = self._made_way_to(folder)
         for way, real in ways:
             self._made_way_to(real).mkdir(exist_ok=True)
             if way != real:
-                self._made_way_to(way).symlink_to(self._root + real)
+                self._made_way_to(way).symlink_to(below(self._root, real))
 
     def write(self, path: str, content: bytes) -> None:
         self._made_way_to(path).write_bytes(content)
 
     def original(self, spelling: str) -> tuple[str, bytes]:
         """The name and content of the file whose copy glslang calls so."""
-        real = os.path.realpath(self.folder / spelling).removeprefix(self._root)
-        return self._files.get(real, (spelling, b""))
+        return self._files.get(os.path.realpath(self.folder / spelling), (spelling, b""))
 
     def in_ascii(self, path: str) -> str:
         """The path by links that stand beside the copies; glslang 12 spoils any other character."""
@@ -49,7 +51,7 @@ class Mirror:
         return re.sub(r"alias-\w{16}", lambda alias: self._aliased.get(alias[0], alias[0]), message)
 
     def _made_way_to(self, path: str) -> Path:
-        copy = Path(self._root + path)
+        copy = Path(below(self._root, path))
         copy.parent.mkdir(parents=True, exist_ok=True)
         for step in (copy, *copy.parents):
             if not step.name.isascii() and step.is_relative_to(self._root):
