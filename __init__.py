@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .analyses.sources.reading import Flags
     from .datalog.engines.watch import Limits, Profile
     from .datalog.errors import DatalogError
+    from .datalog.user_functors import functor
     from .ir_export.facts import BadInput
     from .rewriter.api import optimize
     from .rewriter.registry import rewrite
@@ -41,6 +42,7 @@ __all__ = [
     "Summary",
     "analyze",
     "explain",
+    "functor",
     "lint",
     "load_predicates",
     "open_database",
@@ -68,6 +70,7 @@ _HOMES = {
     ),
     "datalog.errors": ("DatalogError",),
     "datalog.engines.watch": ("Limits", "Profile"),
+    "datalog.user_functors": ("functor",),
     "ir_export.facts": ("BadInput",),
     "rewriter.api": ("optimize",),
     "rewriter.registry": ("rewrite",),

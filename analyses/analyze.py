@@ -64,7 +64,7 @@ def analyze(
     arguments = as_arguments(inputs)
     flags.check()
     check_engine(engine, observer)
-    own_rules = [load_rules(file) for file in rule_files(rules, flags.include_dirs)]
+    own_rules = [load_rules(file, observer) for file in rule_files(rules, flags.include_dirs)]
     files = find_inputs(arguments)
     if not files and not prune:
         raise no_inputs(arguments)

@@ -41,7 +41,7 @@ def run_on_database(
     file: RuleFile, db: GivenDatabase, settings: Settings, show: Callable[[str], None]
 ) -> dict[str, int]:
     check_engine(settings.engine, settings.observer)
-    rules = load_rules(file)
+    rules = load_rules(file, settings.observer)
     with opened_whole(db, settings.observer) as connection:
         tables = RuleTables(connection, Path(path_of(db)), settings)
         if rules.requests and not rules.program.outputs:

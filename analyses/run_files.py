@@ -17,6 +17,7 @@ from .user_rules.evaluation import Settings
 from .user_rules.files import RuleFile
 from .user_rules.loading import REQUESTS
 from .user_rules.scope import unshadowed
+from .user_rules.warnings import warnings_of
 
 
 def run_on_files(
@@ -33,6 +34,8 @@ def run_on_files(
             advice = "it is in scope only with --db, or with -F of a folder that `export` put it in"
             raise RuleError(f"{unknown[0]}; {advice}", error.location) from None
         raise
+    for warning in warnings_of(program, str(fact_dir / DECLARATIONS)):
+        observer.message(str(warning))
     directives = [each for relation in program.relations.values() for each in relation.directives]
     _refuse_to_replace(directives, list(program.sources), fact_dir, out_dir)
     datalog.run_files(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,6 +11,7 @@ import typer
 
 from ..analyses.batches.limits import MOST_ROUNDS, MOST_ROWS
 from ..analyses.errors import ShaderfactsError
+from ..datalog.errors import LimitExceeded
 from . import options
 from .output import counted, exact_unless_terminal, one_line, print_table
 from .progress import shown
@@ -31,7 +34,7 @@ def run(
     include_dirs: options.RuleDirs = None,
     engine: options.Engine = None,
     profile: Annotated[
-        bool, typer.Option("--profile", help="Show the time and rows of each rule.")
+        bool, typer.Option("--profile", help="Show each rule's time, rows and order of joins.")
     ] = False,
     forget: Annotated[
         bool, typer.Option("--forget", help="Remove these rules and their tables from --db.")
@@ -57,7 +60,7 @@ def run(
         raise ShaderfactsError(f"the {engine} engine has no --profile; leave out --engine")
     file, costs = rule_file(rules, include_dirs or ()), Profile() if profile else None
     lines: list[str] = []
-    with shown() as observer:
+    with _profiled_if_stopped(costs), shown() as observer:
         settings = Settings(observer, engine, Limits(max_rounds, max_rows, time_limit), costs)
         if db is None:
             from ..analyses.run_files import run_on_files
@@ -72,13 +75,22 @@ def run(
             lines += [f"{table}: {counted(rows, 'row')}" for table, rows in sizes.items()]
     for line in lines:
         print(one_line(line))
-    if costs:
-        _print_profile(costs)
+    _print_profile(costs)
 
 
-def _print_profile(profile: Profile) -> None:
-    rows = [
-        (round(cost.seconds, 4), cost.rows, cost.runs, cost.relation, str(cost.location))
-        for cost in profile.costs()
-    ]
-    print_table(("seconds", "rows", "runs", "relation", "rule"), rows)
+@contextmanager
+def _profiled_if_stopped(profile: Profile | None) -> Iterator[None]:
+    try:
+        yield
+    except LimitExceeded:
+        _print_profile(profile)
+        raise
+
+
+def _print_profile(profile: Profile | None) -> None:
+    if profile:
+        rows = [
+            (round(seconds, 4), rows, runs, relation, str(location), " | ".join(orders))
+            for relation, location, seconds, rows, runs, orders in profile.costs()
+        ]
+        print_table(("seconds", "rows", "runs", "relation", "rule", "order"), rows)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .engines import engine_named as engine_named
     from .engines import prepare as prepare
     from .engines.evaluator import Evaluator as Evaluator
+    from .engines.fitted import Fitted as Fitted
     from .engines.pydatalog.predicates import load_predicates as load_predicates
     from .engines.pydatalog.predicates import query_rows as query_rows
     from .engines.watch import Limits as Limits
@@ -29,9 +30,11 @@ if TYPE_CHECKING:
     from .errors import LimitExceeded as LimitExceeded
     from .errors import Location as Location
     from .errors import RuleError as RuleError
-    from .fact_files import read_facts as read_facts
-    from .fact_files import write_facts as write_facts
+    from .files.reading import read_facts as read_facts
+    from .files.writing import write_facts as write_facts
     from .plan.compiler import compile_plan as compile_plan
+    from .plan.fitting import fit_to_rows as fit_to_rows
+    from .plan.fitting import fit_to_tables as fit_to_tables
     from .plan.steps import Plan as Plan
     from .proofs.answers import Condition as Condition
     from .proofs.answers import Proof as Proof
@@ -60,8 +63,11 @@ _EXPORTS = {
         "Location",
         "RuleError",
     ),
-    "fact_files": ("read_facts", "write_facts"),
+    "files.reading": ("read_facts",),
+    "files.writing": ("write_facts",),
     "plan.compiler": ("compile_plan",),
+    "plan.fitting": ("fit_to_rows", "fit_to_tables"),
+    "engines.fitted": ("Fitted",),
     "plan.steps": ("Plan",),
     "proofs.answers": ("Condition", "Proof", "Query", "parse_query"),
     "proofs.prover": ("Prover",),

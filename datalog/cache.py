@@ -22,6 +22,7 @@ T = TypeVar("T")
 Consulted = Mapping[str, bytes | None]
 
 _MAX_ENTRIES = 256
+_NOTES = "notes"
 # Set for a worker process, whose own temporary folder goes when it does.
 PARENT_TMPDIR = "SHADERFACTS_PARENT_TMPDIR"
 
@@ -103,16 +104,24 @@ def cached(key: object, make: Callable[[], tuple[Consulted, T]]) -> T:
     return value
 
 
-def say_once(notice: str) -> None:
-    """Once for an installation: the cache remembers that it was said."""
+def note(fact: str) -> bool:
+    """Keep a note that outlasts releases and the rest of the cache; return whether it is new."""
+    if is_noted(fact):
+        return False
+    for folder in _folders(create=True):
+        with suppress(OSError):
+            (folder / _NOTES).mkdir(mode=0o700, parents=True, exist_ok=True)
+            (folder / _NOTES / _digest(fact)).touch()
+            break
+    return True
 
-    def say() -> tuple[Consulted, None]:
-        import logging
 
-        logging.getLogger("shaderfacts").warning(notice)
-        return {}, None
+def is_noted(fact: str) -> bool:
+    return any(os.path.exists(one / _NOTES / _digest(fact)) for one in _folders(create=False))
 
-    cached((__file__, notice), say)
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(ascii(text).encode()).hexdigest()
 
 
 def _folders(create: bool) -> Iterator[Path]:
@@ -150,6 +159,7 @@ def _store(entry: Path, content: bytes) -> None:
         file.write(content)
     os.replace(file.name, entry)
     with suppress(OSError):  # Another run is at work here.
-        entries = sorted(entry.parent.iterdir(), key=lambda path: path.stat().st_mtime)
+        files = filter(Path.is_file, entry.parent.iterdir())
+        entries = sorted(files, key=lambda path: path.stat().st_mtime)
         for oldest in entries[:-_MAX_ENTRIES]:
             oldest.unlink()

@@ -11,8 +11,11 @@ from .engines import prepare
 from .engines.evaluator import Evaluator
 from .engines.watch import Limits, Profile, Progress
 from .errors import FactError
-from .fact_files import check_options, read_facts, read_stream, write_facts, write_stream
+from .files.options import check_options
+from .files.reading import read_facts, read_stream
+from .files.writing import ROWS_AT_ONCE, opened, write_values
 from .plan.compiler import compile_plan
+from .plan.fitting import fit_to_rows
 from .schema import Directive, Relation, Row
 
 
@@ -41,7 +44,7 @@ def run_files(
         if directive.kind == "input" and directive.relation in facts:
             relation = program.relations[directive.relation]
             facts[relation.name] += _read(directive, relation, Path(fact_dir))
-    with closing(prepare(plan, engine)) as evaluator:
+    with closing(prepare(fit_to_rows(plan, facts), engine)) as evaluator:
         evaluator.run(facts, limits=limits, progress=progress, profile=profile)
         for directive in results:
             _write(directive, evaluator, Path(out_dir), stdout or sys.stdout)
@@ -64,8 +67,11 @@ def _write(directive: Directive, evaluator: Evaluator, folder: Path, stdout: Tex
         if options.get("headers") == "true":
             lines.append("\t".join(column.name for column in relation.columns))
         print("-" * 15, *lines, "=" * 15, sep="\n", file=stdout)
-        write_stream(
-            stdout, relation, evaluator.rows(relation.name), {**options, "headers": "false"}
+        write_values(
+            stdout,
+            relation,
+            evaluator.values(relation.name, ROWS_AT_ONCE),
+            {**options, "headers": "false"},
         )
         print("=" * 15, file=stdout)
     else:
@@ -74,4 +80,5 @@ def _write(directive: Directive, evaluator: Evaluator, folder: Path, stdout: Tex
         except OSError as error:
             raise FactError(f"cannot create {folder}: {error.strerror}") from None
         path = folder / options.get("filename", f"{relation.name}.csv")
-        write_facts(path, relation, evaluator.rows(relation.name), options)
+        with opened(path) as file:
+            write_values(file, relation, evaluator.values(relation.name, ROWS_AT_ONCE), options)

@@ -177,9 +177,9 @@ class Signature(NamedTuple):
     operands: tuple[Primitive, ...]
     result: Primitive | None = None
 
-    @property
-    def has_state(self) -> bool:
-        return self.name.startswith(("autoinc", "choose"))
+
+def has_state(name: str) -> bool:
+    return name.startswith(("autoinc", "choose"))
 
 
 class Functors:
@@ -254,7 +254,7 @@ def is_partial(name: str, operands: Sequence[Primitive]) -> bool:
         return operands[0] in ("float", "symbol")
     if name == "to_float":
         return operands[0] == "symbol"
-    return name.startswith(("@", "autoinc", "choose"))
+    return name.startswith("@") or has_state(name)
 
 
 def value_range(primitive: Primitive, *bounds: Value) -> Iterator[Value]:

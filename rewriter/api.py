@@ -24,6 +24,7 @@ from ..analyses.user_rules.files import (
     rule_files,
     unpacked,
 )
+from ..analyses.user_rules.loading import load_rules
 from ..ir_export.facts import BadInput
 from .driver.pipeline import Options, Outcome, optimize_modules
 from .driver.targets import Targets
@@ -94,6 +95,8 @@ def optimize_files(
     flags, resources, observer = flags or Flags(), resources or Resources(), observer or Observer()
     flags.check()
     check_engine(options.engine, observer)
+    for file in options.rules:
+        load_rules(file, observer)
     optimize_modules([], options)  # Wrong passes or rules stop us here, before any file is written.
     targets = Targets(arguments, out, in_place)
     paths = targets.paths

@@ -58,7 +58,7 @@ def run_tests(
     resources: Resources,
     settings: Settings,
 ) -> Verdict:
-    rules = load_rules(file)
+    rules = load_rules(file, settings.observer)
     rules.plan_without_database([*rules.program.outputs, *rules.requests], "test")
     with TemporaryDirectory(prefix="shaderfacts-") as folder:
         db = Path(folder, "test.db")

@@ -19,7 +19,7 @@ from ..observer import Observer
 from ..results.stored import Stored
 from ..user_rules.evaluation import Settings, module_by_module, own_inputs
 from ..user_rules.files import RuleFile, RuleSources, placed, unpacked
-from ..user_rules.loading import DEFAULT_LIMITS, REQUESTS, UserRules, load_rules
+from ..user_rules.loading import DEFAULT_LIMITS, REQUESTS, UserRules, load_rules, load_stored_rules
 
 
 class RuleSet:
@@ -191,11 +191,11 @@ class RuleSets:
         if name not in self._loaded:
             sources = self._kept[name]
             if _are_on_disk(sources):  # Then their checked program is in the cache.
-                self._loaded[name] = UserRuleSet(self._stored, load_rules(placed(sources)))
+                self._loaded[name] = UserRuleSet(self._stored, load_stored_rules(placed(sources)))
             else:
                 with unpacked(sources) as copy:
                     prefix = str(copy).removesuffix(next(iter(sources)))
-                    self._loaded[name] = UserRuleSet(self._stored, load_rules(copy), prefix)
+                    self._loaded[name] = UserRuleSet(self._stored, load_stored_rules(copy), prefix)
         return self._loaded[name]
 
 

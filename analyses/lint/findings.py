@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ...datalog.engines.evaluator import Evaluator
+from ...datalog import Fitted
 from ...datalog.schema import Row
 from ...ir_export.facts import BadInput, Facts, module_id
 from .. import library
@@ -31,7 +31,7 @@ class Finding(NamedTuple):
     notes: tuple[Note, ...]
 
 
-def wanted_by(choice: Choice, own: Iterable[Evaluator], engine: str | None) -> Wanted:
+def wanted_by(choice: Choice, own: Iterable[Fitted], engine: str | None) -> Wanted:
     """The chosen findings, and what the user's checks read."""
     inputs = sorted({name for checks in own for name in checks.inputs})
     read = [name for name in inputs if not library.public_relations()[name].is_input]
@@ -39,7 +39,7 @@ def wanted_by(choice: Choice, own: Iterable[Evaluator], engine: str | None) -> W
 
 
 def lint_batch(
-    wanted: Wanted, own: Sequence[Evaluator], codes: list[Code]
+    wanted: Wanted, own: Sequence[Fitted], codes: list[Code]
 ) -> list[list[Finding] | BadInput]:
     jobs = [Job(module_id(number), code) for number, code in enumerate(codes, 1)]
     return [
@@ -48,12 +48,11 @@ def lint_batch(
     ]
 
 
-def _findings(own: Sequence[Evaluator], facts: Facts) -> list[Finding]:
+def _findings(own: Sequence[Fitted], facts: Facts) -> list[Finding]:
     rows: list[Row] = list(facts.get(FINDING, ()))
     # One module at a time, so that a check's result does not depend on its batch.
     for checks in own:
-        checks.run(facts, limits=DEFAULT_LIMITS)
-        rows += checks.rows(FINDING)
+        rows += checks.derive(facts, DEFAULT_LIMITS)[FINDING]
     source = SourceMap(lambda relation: facts.get(relation, ()))
     others: dict[tuple[int, str], list[tuple[int, str]]] = defaultdict(list)
     for at, check, other, message in facts[NOTE]:

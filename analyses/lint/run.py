@@ -58,13 +58,13 @@ def lint(
     """With nothing in `select`, the default checks run. A bad input does not raise."""
     flags.check()
     check_engine(engine, observer)
-    own = list(map(_load, rule_files(rules, flags.include_dirs)))
+    own = [_load(file, observer) for file in rule_files(rules, flags.include_dirs)]
     programs = [one.program for one in own]
     choice = checks.choose(select, ignore, programs)
     if not (files := find_inputs(arguments)):
         raise no_inputs(arguments)
     plans = [plan for plan in own if any(map(choice.needs, plan.program.rules[FINDING]))]
-    evaluators = [datalog.prepare(plan, engine) for plan in plans]
+    evaluators = [datalog.Fitted(plan, engine) for plan in plans]
     wanted = wanted_by(choice, evaluators, engine)
     described = checks.describe(programs)
     linted = Linted({check: text for check, text in described.items() if choice.has(check)})
@@ -100,8 +100,8 @@ def _items(file: Compiled) -> Iterator[Item[_Tag, Code]]:
             yield Item(_Tag(file.input.name + suffix, not number, None), code, len(code.data))
 
 
-def _load(file: RuleFile) -> Plan:
-    rules = load_rules(file)
+def _load(file: RuleFile, observer: Observer | None = None) -> Plan:
+    rules = load_rules(file, observer)
     if FINDING not in rules.requests:
         signature = library.signature(library.public_relations()[FINDING])
         raise RuleError(f"{file}: no rule derives `{signature}`, so it adds no check")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...datalog.engines.watch import Limits
 from ...datalog.errors import LimitExceeded, Location, unknown
-from ...datalog.fact_files import write_stream
+from ...datalog.files.writing import write_stream
 from ...datalog.schema import Column, Relation, Row
 from ...ir_export.facts import Facts
 from .. import library

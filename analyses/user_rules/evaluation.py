@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
 from ... import datalog
@@ -62,11 +62,11 @@ def library_rows(
         yield rows(names, module) | more
 
 
-def own_inputs(rules: UserRules, evaluator: Evaluator, connection: sqlite3.Connection) -> Facts:
+def own_inputs(rules: UserRules, plan: Plan | Evaluator, connection: sqlite3.Connection) -> Facts:
     """The rows of the tables and views that the rules read by `.input`."""
     return {
-        name: list(stream_rows(connection, evaluator.tables[name]._replace(name=name)))
-        for name in evaluator.inputs
+        name: list(stream_rows(connection, plan.tables[name]._replace(name=name)))
+        for name in plan.inputs
         if not rules.is_from_library(name)
     }
 
@@ -75,15 +75,12 @@ def module_by_module(
     rules: UserRules, wanted: Iterable[str], connection: sqlite3.Connection, settings: Settings
 ) -> Iterator[tuple[int, Facts]]:
     """As `lint` and `optimize` run them: on one module at a time."""
-    observer, engine, limits, profile = settings
-    with closing(datalog.prepare(rules.plan(wanted), engine)) as evaluator:
-        modules, own = module_ids(connection), own_inputs(rules, evaluator, connection)
-        ours = filter(rules.is_from_library, evaluator.inputs)
-        for module, facts in zip(
-            modules, library_rows(connection, ours, modules, settings), strict=True
-        ):
-            evaluator.run(facts | own, limits=limits, progress=observer.deriving, profile=profile)
-            yield module, {name: evaluator.rows(name) for name in evaluator.wanted}
+    plan = rules.plan(wanted)
+    fitted = datalog.Fitted(plan, settings.engine)
+    modules, own = module_ids(connection), own_inputs(rules, plan, connection)
+    rows = library_rows(connection, filter(rules.is_from_library, plan.inputs), modules, settings)
+    for module, facts in zip(modules, rows, strict=True):
+        yield module, fitted.derive(facts | own, settings.limits, settings.profile)
 
 
 @contextmanager
@@ -120,7 +117,9 @@ def evaluated(
             name: table._replace(name=names.get(name, f"{_TEMPORARY}{number}"))
             for number, (name, table) in enumerate(plan.tables.items())
         }
-        evaluator = datalog.prepare(plan._replace(tables=tables), engine)
+        evaluator = datalog.prepare(
+            datalog.fit_to_tables(plan._replace(tables=tables), connection), engine
+        )
         with evaluator.on_database(
             connection, limits=limits, progress=observer.deriving, profile=profile
         ):

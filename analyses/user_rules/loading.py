@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from ... import datalog
-from ...datalog.cache import Consulted, cached
+from ...datalog.cache import Consulted, cached, is_noted, note
 from ...datalog.engines.watch import Limits
 from ...datalog.errors import RuleError, unsupported
 from .. import library
 from ..batches.limits import MOST_ROUNDS, MOST_ROWS
+from ..observer import Observer
 from .files import RuleFile, RuleSources
 
 if TYPE_CHECKING:
@@ -50,8 +51,9 @@ class UserRules(NamedTuple):
         return self.is_from_library(name) or self.program.relations[name].is_input
 
     def plan(self, wanted: Iterable[str]) -> Plan:
+        """By keys alone. It is fitted to the sizes of the facts once those are known."""
         given = filter(self.is_given, self.program.relations)
-        return datalog.compile_plan(self.program, sorted(wanted), given)
+        return datalog.compile_plan(self.program, sorted(wanted), given, sizes={})
 
     def plan_without_database(self, wanted: Iterable[str], command: str) -> Plan:
         plan = self.plan(wanted)
@@ -62,23 +64,44 @@ class UserRules(NamedTuple):
         return plan
 
 
-def load_rules(file: RuleFile) -> UserRules:
-    """Only the declarations of public relations are added, so private names cannot collide."""
+def load_rules(file: RuleFile, observer: Observer | None = None) -> UserRules:
+    """Only the declarations of public relations are added, so private names cannot collide.
+
+    `observer` is told of likely slips.
+    """
     declarations = library.declarations()
 
-    def load() -> tuple[Consulted, Program]:
+    def load() -> tuple[Consulted, tuple[Program, list[str]]]:
         from .scope import unshadowed
+        from .warnings import warnings_of
 
         reader, own = file.read()
-        # Ours go first, out of reach of the user's macros.
         texts = {LIBRARY_FILE: unshadowed(declarations, own), str(file): reader.sources[str(file)]}
         program = datalog.load_program([], texts=texts, include_dirs=file.include_dirs)
-        return reader.consulted | program.consulted, program
+        warnings = list(map(str, warnings_of(program, LIBRARY_FILE)))
+        return reader.consulted | program.consulted, (program, warnings)
 
-    program = cached(("user's rules", file, declarations), load)
+    program, warnings = cached(("user's rules", file, library.release_digest()), load)
     for name, relation in program.relations.items():
         _check(relation, program.rules[name] + program.subsumptions.get(name, []))
+    for warning in warnings:
+        (observer or Observer()).message(warning)
     return UserRules(file, program)
+
+
+def load_stored_rules(file: RuleFile) -> UserRules:
+    """A database may come from anyone, so its Python runs only if this user has run it before."""
+    rules = load_rules(file)
+    for functor in rules.program.functors.values():
+        if functor.source and not is_noted(functor.source):
+            message = f"`{functor.name}` is written in Python that you have not run on this machine"
+            raise RuleError(message, functor.location)
+    return rules
+
+
+def trust(rules: UserRules) -> None:
+    for functor in rules.program.functors.values():
+        note(functor.source or "")
 
 
 def _types(relation: Relation) -> list[str]:

@@ -13,7 +13,7 @@ from ..errors import ShaderfactsError
 from .claims import obstacle, replacing_tables
 from .evaluation import Settings, evaluated
 from .files import unpacked
-from .loading import UserRules, load_rules
+from .loading import UserRules, load_rules, load_stored_rules, trust
 
 # Files that read each other's results run in turn, until those settle.
 _MOST_TURNS = 20
@@ -46,6 +46,8 @@ class RuleTables:
         Stored rules that no longer run are reported, and hold up only those that read them.
         """
         new = {self._name_of(rules): rules for rules in given}
+        for rules in given:
+            trust(rules)
         replaced = {vanished for rules in given for vanished in self.check_names(rules)}
         found = "SELECT name, sources FROM shaderfacts_rules ORDER BY position"
         stored = {name: s for name, s in self._connection.execute(found) if name not in replaced}
@@ -147,7 +149,7 @@ class RuleTables:
     def _run_stored(self, name: str, sources: str) -> None:
         try:
             with unpacked(json.loads(sources)) as copy:
-                self._run(name, load_rules(copy), sources)
+                self._run(name, load_stored_rules(copy), sources)
         except DatalogError as error:
             self._fail(name, str(error))
 

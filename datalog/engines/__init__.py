@@ -32,12 +32,15 @@ def default_engine() -> str:
     """`native`, unless the install had no C compiler to build it with."""
     if find_spec(f"{__name__}.native._kernel"):
         return "native"
-    from ..cache import say_once
+    from ..cache import note
 
-    say_once(
-        "shaderfacts was installed without a C compiler, so its rules run on the slower `sqlite`"
-        " engine; for `native`, install a compiler and then shaderfacts again"
-    )
+    if note(f"no kernel beside {__file__}"):
+        import logging
+
+        logging.getLogger("shaderfacts").warning(
+            "shaderfacts was installed without a C compiler, so its rules run on the slower"
+            " `sqlite` engine; for `native`, install a compiler and then shaderfacts again"
+        )
     return "sqlite"
 
 

@@ -23,7 +23,7 @@ from ..tables import (
 from .watch import Limits, Origin, Profile, Progress, Watch
 
 if TYPE_CHECKING:
-    from ..plan.steps import Plan
+    from ..plan.steps import Plan, Step
     from ..syntax.tree import Rule
 
 Facts = Mapping[str, Iterable[Row]]
@@ -89,8 +89,8 @@ class Evaluator(ABC):
         return len(self.history(relation))
 
     def values(self, relation: str, at_once: int) -> Iterable[Sequence[Value]]:
-        """The same as `rows`, with so many of them at a time end to end."""
-        return flattened(self.rows(relation), at_once)
+        """The same as `rows`, with so many of them at a time end to end; 1 for an empty row."""
+        return flattened((row or (1,) for row in self.rows(relation)), at_once)
 
     def store(self, relation: str, connection: sqlite3.Connection, table: Table) -> None:
         """Insert its rows into a table that is there."""
@@ -133,7 +133,9 @@ class Evaluator(ABC):
         """Free the rows of the last run. It can run again."""
         return
 
-    def _number(self, rule: Rule) -> int:
+    def _number(self, rule: Rule, steps: Sequence[Step] = ()) -> int:
         """The number by which a `Watch` knows a new join of `rule`."""
-        self.origins.append(Origin(rule.head.relation, rule.location))
+        from ..plan.steps import order_of
+
+        self.origins.append(Origin(rule.head.relation, rule.location, order_of(steps)))
         return len(self.origins) - 1

@@ -30,6 +30,8 @@ class Origin(NamedTuple):
 
     relation: str
     location: Location
+    #: The relations of its body, in the order in which they are joined.
+    order: str
 
 
 class RuleCost(NamedTuple):
@@ -38,18 +40,23 @@ class RuleCost(NamedTuple):
     seconds: float = 0.0
     rows: int = 0
     runs: int = 0
+    #: The relations as they were joined; in a recursion, starting from each that grows.
+    orders: tuple[str, ...] = ()
 
 
 class Profile:
     """Collects time and new rows for each rule, over any number of runs."""
 
     def __init__(self) -> None:
-        self._costs: dict[Origin, RuleCost] = {}
+        self._costs: dict[tuple[str, Location], RuleCost] = {}
 
     def record(self, rule: Origin, seconds: float, rows: int) -> None:
-        rule = rule._replace(relation=rule.relation.partition("#")[0])
-        old = self._costs.get(rule) or RuleCost(*rule)
-        self._costs[rule] = RuleCost(*rule, old.seconds + seconds, old.rows + rows, old.runs + 1)
+        key = _written(rule.relation), rule.location
+        old = self._costs.get(key) or RuleCost(*key)
+        orders = old.orders if rule.order in (*old.orders, "") else (*old.orders, rule.order)
+        self._costs[key] = RuleCost(
+            *key, old.seconds + seconds, old.rows + rows, old.runs + 1, orders
+        )
 
     def costs(self) -> list[RuleCost]:
         """The dearest rule first."""
@@ -93,17 +100,24 @@ class Watch:
         """`join` is running, and the whole run has derived so many rows."""
         most, seconds = self.limits.rows, self.limits.seconds
         if most is not None and rows > most:
-            raise self.stopped(join, f"passed the limit of {most:,} rows")
+            raise self.cut_short(join, f"passed the limit of {most:,} rows")
         if self.is_late():
             if join < 0:
                 raise LimitExceeded(f"stopped at the limit of {seconds:g} seconds")
-            raise self.stopped(join, f"was running at the limit of {seconds:g} seconds")
+            raise self.cut_short(join, f"was running at the limit of {seconds:g} seconds")
 
     def is_late(self) -> bool:
         return self._deadline is not None and monotonic() > self._deadline
 
     def stopped(self, join: int, what: str) -> LimitExceeded:
-        relation, location = self.origins[join]
-        return LimitExceeded(
-            f"stopped: this rule for `{relation.partition('#')[0]}` {what}", location
-        )
+        relation, location, _ = self.origins[join]
+        return LimitExceeded(f"stopped: this rule for `{_written(relation)}` {what}", location)
+
+    def cut_short(self, join: int, what: str) -> LimitExceeded:
+        """The same for a join that has not ended, and so is not in the profile yet."""
+        self.ran(join, 0)
+        return self.stopped(join, what)
+
+
+def _written(relation: str) -> str:
+    return relation.partition("#")[0]

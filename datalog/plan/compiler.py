@@ -1,7 +1,7 @@
 """A checked program to a plan."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 
 from ..check.program import Program, select
@@ -20,43 +20,61 @@ from ..syntax.tree import (
     written_name,
 )
 from ..tables import name_tables
-from .join_order import order_body
+from .join_order import Arrange, order_body
+from .planner import Planner
+from .sizes import Size, assumed_size
 from .steps import Bind, Join, Plan, Step, Stratum
 from .subsumption import lower_subsumption
 
 
 def compile_plan(
-    program: Program, wanted: Iterable[str], given: Iterable[str] | None = None
+    program: Program,
+    wanted: Iterable[str],
+    given: Iterable[str] | None = None,
+    sizes: Mapping[str, Size] | None = None,
 ) -> Plan:
     """Plan what `wanted` needs.
 
     The `given` relations are read as they are, even if they have rules. Without `given`, the
     `.input` relations are read, and their rules add to them as in Soufflé.
+
+    With the `sizes` of those, or of some, a planner orders the atoms; without, they are as written.
     """
+    given = None if given is None else frozenset(given)
     wanted = tuple(dict.fromkeys(wanted))
     selection = select(program, wanted, given)
     relations = dict(program.relations)
+    planner = None
+    if sizes is not None:
+        planner = Planner({n: sizes.get(n) or assumed_size(relations[n]) for n in selection.inputs})
     strata, needed = [], []
     for names in selection.strata:
         needed += names
         rules = [rule for name in names for rule in selection.rules[name]]
+        own = [relations[name] for name in names]
+        if planner and (rules or names[0] not in selection.inputs):
+            planner.estimate(own, rules)
         if any(map(selection.subsumptions.get, names)):
-            own = [relations[name] for name in names]
             names, rules, results = lower_subsumption(own, rules, selection.subsumptions)
             relations |= {name: relations[written_name(name)]._replace(name=name) for name in names}
             needed += names
-            strata.append(_stratum(names, rules, relations))
-            strata += (_stratum([rule.head.relation], [rule], {}) for rule in results)
+            strata.append(_stratum(names, rules, relations, planner))
+            strata += (_stratum([rule.head.relation], [rule], {}, None) for rule in results)
         elif rules:
-            strata.append(_stratum(names, rules, relations))
+            strata.append(_stratum(names, rules, relations, planner))
     named = name_tables(relations)
     tables = {name: named[name] for name in needed}
     subsumed = frozenset(name for name, rules in selection.subsumptions.items() if rules)
-    return Plan(program, wanted, tuple(selection.inputs), tables, strata, subsumed)
+    return Plan(
+        program, wanted, given, tuple(selection.inputs), tables, strata, subsumed, bool(planner)
+    )
 
 
 def _stratum(
-    names: Sequence[str], rules: Iterable[Rule], relations: Mapping[str, Relation]
+    names: Sequence[str],
+    rules: Iterable[Rule],
+    relations: Mapping[str, Relation],
+    planner: Planner | None,
 ) -> Stratum:
     stratum = Stratum(tuple(names), [], [], [])
     facts: dict[str, list[Rule]] = defaultdict(list)
@@ -69,10 +87,35 @@ def _stratum(
         recursive = [a for a in rule.body if isinstance(a, Atom) and a.relation in names]
         starts: Sequence[Atom | None] = recursive or [None]
         body, needed = _negate_zero_counts(rule), free_variables(rule.head)
-        orders = [order_body(body, needed, first=atom) + choice for atom in starts]
+        orders = [
+            order_body(body, needed, frozenset(), atom, _arrangement(rule, version, body, planner))
+            + choice
+            for version, atom in enumerate(starts)
+        ]
         (stratum.repeated if recursive else stratum.once).append(Join(rule, recursive, orders))
     stratum.facts.extend(facts.values())
     return stratum
+
+
+def _arrangement(
+    rule: Rule, version: int, body: Sequence[Literal], planner: Planner | None
+) -> Arrange | None:
+    """`.plan` orders the rule's own atoms, and the planner those within aggregates."""
+    otherwise = planner.arrange if planner else None
+    if not (places := dict(rule.orders).get(version)):
+        return otherwise
+    ranks = {place: rank for rank, place in enumerate(places)}
+
+    def arrange(
+        literals: Sequence[Literal], needed: Set[str], bound: Set[str], first: Atom | None
+    ) -> Sequence[Literal]:
+        if literals is not body:
+            return otherwise(literals, needed, bound, first) if otherwise else literals
+        return sorted(
+            body, key=lambda a: ranks.get(a.location, len(ranks)) if isinstance(a, Atom) else -1
+        )
+
+    return arrange
 
 
 def _choice(rule: Rule, relation: Relation) -> list[Step]:

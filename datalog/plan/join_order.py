@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 
 from ..check.grounding import definition
 from ..check.lowering import is_range
@@ -23,14 +23,24 @@ from .steps import Bind, Exists, Fold, Scan, Step, Test, Unpack
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
+#: Puts a body in the order in which to join it, given what is needed, bound, and to come first.
+Arrange = Callable[[Sequence[Literal], Set[str], Set[str], Atom | None], Sequence[Literal]]
+
+
 def order_body(
     body: Sequence[Literal],
     needed: Set[str],
     bound: Set[str] = frozenset(),
     first: Atom | None = None,
+    arrange: Arrange | None = None,
 ) -> list[Step]:
-    """Steps that find every combination of the `needed` variables, starting at `first` if given."""
-    return _Orderer(body, needed, bound).run(first)
+    """Steps that find every combination of the `needed` variables, starting at `first` if given.
+
+    Without `arrange`, atoms come as written, except that one waits until it shares a variable.
+    """
+    if arrange:
+        body = arrange(body, needed, bound, first)
+    return _Orderer(body, needed, bound, arrange).run(first)
 
 
 class _Orderer:
@@ -39,8 +49,11 @@ class _Orderer:
         body: Sequence[Literal],
         needed: Set[str],
         bound: Set[str],
+        arrange: Arrange | None,
         sorted_by: str | None = None,
     ) -> None:
+        self._arrange = arrange
+        self._unindexed: Atom | None = None
         self._waiting = {literal: frozenset(free_variables(literal)) for literal in body}
         self._needed = needed
         self._bound = set(bound)
@@ -49,9 +62,10 @@ class _Orderer:
         self._steps: list[Step] = []
 
     def run(self, first: Atom | None = None) -> list[Step]:
+        self._unindexed = first
         self._place_cheap(probes=first is None)
-        if first:
-            self._scan(first, ranged=False)
+        if first and (not self._arrange or first is self._next_atom()):
+            self._scan(first)
             self._place_cheap()
         while self._waiting:
             literal = self._next()
@@ -62,20 +76,23 @@ class _Orderer:
             self._place_cheap()
         return self._steps
 
+    def _next_atom(self) -> Literal | None:
+        return next((literal for literal in self._waiting if isinstance(literal, Atom)), None)
+
     def _place_cheap(self, probes: bool = True) -> None:
         """Place what cannot multiply the matches: tests first, then lookups."""
         while self._place_aliases() or self._place_pattern():
             pass
         for literal, names in list(self._waiting.items()):
-            if isinstance(literal, Comparison) and names <= self._bound and not _is_costly(literal):
+            if isinstance(literal, Comparison) and names <= self._bound and not is_costly(literal):
                 del self._waiting[literal]
                 self._steps.append(Test(literal))
         for literal, names in list(self._waiting.items()) if probes else ():
             if isinstance(literal, Negation) and names <= self._bound:
                 del self._waiting[literal]
-                steps = order_body(literal.body, frozenset(), names)
+                steps = order_body(literal.body, frozenset(), names, None, self._arrange)
                 self._steps.append(Exists(steps, names, negated=True))
-            elif isinstance(literal, Atom) and self._is_lookup(literal):
+            elif isinstance(literal, Atom) and not self._arrange and self._is_lookup(literal):
                 self._place_atom(literal)
 
     def _definition(self, literal: Literal, bound: Set[str]) -> tuple[Variable, Term] | None:
@@ -127,7 +144,7 @@ class _Orderer:
         for literal, names in self._waiting.items():
             if literal in ready and not self._only_for_result(literal):
                 return literal
-            if isinstance(literal, Atom) and (names & known or not known):
+            if isinstance(literal, Atom) and (names & known or not known or self._arrange):
                 choice = literal
                 break
         choice = choice or (atoms or ready)[0]
@@ -145,7 +162,7 @@ class _Orderer:
         assert isinstance(equation, Comparison)
         new = self._waiting[equation] - self._bound
         others = (names for literal, names in self._waiting.items() if literal is not equation)
-        return not _is_costly(equation) and all(map(new.isdisjoint, others))
+        return not is_costly(equation) and all(map(new.isdisjoint, others))
 
     def _equation_for(self, atom: Atom) -> Literal | None:
         """An equation, written later, that leads to a key or a bound for `atom`."""
@@ -179,7 +196,7 @@ class _Orderer:
             found[0] if found else Variable(f"#{id(equation)}", term.location, term.primitive)
         )
         if isinstance(term, Aggregate):
-            self._steps.append(Fold(variable, term, _order_aggregate(term)))
+            self._steps.append(Fold(variable, term, _order_aggregate(term, self._arrange)))
         else:
             self._steps.append(Bind(variable, term))
         self._bound.add(variable.name)
@@ -192,13 +209,18 @@ class _Orderer:
         new = names - self._bound
         # With nothing needed, the caller stops at the first match anyway.
         is_whole_search = not self._needed and len(group) == len(self._waiting)
-        if not new or not new.isdisjoint(self._needed) or is_whole_search:
+        if (
+            not new
+            or not new.isdisjoint(self._needed)
+            or is_whole_search
+            or self._unindexed in group
+        ):
             self._scan(atom)
             return
         for literal in group:
             del self._waiting[literal]
         outer = names & self._bound
-        self._steps.append(Exists(order_body(group, frozenset(), outer), outer))
+        self._steps.append(Exists(_Orderer(group, frozenset(), outer, self._arrange).run(), outer))
 
     def _linked_to(self, atom: Atom) -> list[Literal]:
         """The waiting literals that unbound variables tie to `atom`."""
@@ -210,14 +232,14 @@ class _Orderer:
                 return group
             linked = names
 
-    def _scan(self, atom: Atom, ranged: bool = True) -> None:
+    def _scan(self, atom: Atom) -> None:
         del self._waiting[atom]
         columns = list(enumerate(atom.arguments))
         keys = tuple(i for i, term in columns if free_variables(term) <= self._bound)
         candidates = [
             (i, term.name, self._bounds(term.name))
             for i, term in columns
-            if ranged
+            if atom is not self._unindexed
             and i not in keys
             and isinstance(term, Variable)
             and term.primitive in ("number", "symbol")  # SQLite sorts the others differently.
@@ -252,16 +274,16 @@ class _Orderer:
         return found
 
 
-def _is_costly(comparison: Comparison) -> bool:
+def is_costly(comparison: Comparison) -> bool:
     term = comparison.right
     return isinstance(term, Aggregate) or is_range(term)
 
 
-def _order_aggregate(aggregate: Aggregate) -> list[Step]:
-    target = aggregate.target
-    if aggregate.function in ("min", "max"):
-        assert target
-        name = target.name if isinstance(target, Variable) else None
-        return _Orderer(aggregate.body, free_variables(target), aggregate.outer, name).run()
-    needed = aggregate.counted | (free_variables(target) if target else set())
-    return order_body(aggregate.body, needed, aggregate.outer)
+def _order_aggregate(aggregate: Aggregate, arrange: Arrange | None) -> list[Step]:
+    target, outer = aggregate.target, aggregate.outer
+    needed = free_variables(target) if target else set()
+    if aggregate.function not in ("min", "max"):
+        return order_body(aggregate.body, needed | aggregate.counted, outer, None, arrange)
+    body = arrange(aggregate.body, needed, outer, None) if arrange else aggregate.body
+    name = target.name if isinstance(target, Variable) else None
+    return _Orderer(body, needed, outer, arrange, name).run()

@@ -9,7 +9,18 @@ from typing import NamedTuple
 from ..check.lowering import is_range
 from ..check.program import Program
 from ..functors import Signature
-from ..syntax.tree import Aggregate, Atom, Call, Comparison, Rule, Term, Variable, free_variables
+from ..schema import GONE
+from ..syntax.tree import (
+    Aggregate,
+    Atom,
+    Call,
+    Comparison,
+    Rule,
+    Term,
+    Variable,
+    free_variables,
+    written_name,
+)
 from ..tables import Table
 
 
@@ -123,6 +134,7 @@ class Stratum(NamedTuple):
 class Plan(NamedTuple):
     program: Program
     wanted: tuple[str, ...]
+    given: frozenset[str] | None
     #: The relations that are read from outside.
     inputs: tuple[str, ...]
     #: Every relation that is read or derived.
@@ -130,6 +142,8 @@ class Plan(NamedTuple):
     strata: list[Stratum]
     #: The relations with subsumption.
     subsumed: frozenset[str]
+    #: Whether the planner has ordered the atoms.
+    is_fitted: bool
 
     def joins(self) -> Iterator[Join]:
         return (join for stratum in self.strata for join in (*stratum.once, *stratum.repeated))
@@ -159,3 +173,16 @@ def scans(steps: Iterable[Step]) -> Iterable[Scan]:
             yield step
         elif isinstance(step, Fold | Exists):
             yield from scans(step.steps)
+
+
+def order_of(steps: Iterable[Step]) -> str:
+    """The relations, as they are joined."""
+    parts = []
+    for step in steps:
+        if isinstance(step, Scan) and not step.atom.relation.endswith(GONE):
+            parts.append(written_name(step.atom.relation))
+        elif isinstance(step, Fold):
+            parts.append(f"{step.aggregate.function}{{{order_of(step.steps)}}}")
+        elif isinstance(step, Exists) and (inner := order_of(step.steps)):
+            parts.append(f"!{inner}" if step.negated else inner)
+    return ", ".join(parts)

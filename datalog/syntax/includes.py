@@ -43,6 +43,8 @@ class SourceReader:
     def read_text(self, name: str, text: str, depth: int = 0) -> list[Item]:
         text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         self.sources[name] = text
+        if not depth:
+            self._macros = Macros()
         included: deque[list[Item]] = deque()
 
         def visit(item: Include | Once) -> None:

@@ -12,7 +12,8 @@ from shader_tools import CASES
 from shaderfacts import datalog
 from shaderfacts.analyses.library import RULES
 from shaderfacts.datalog.engines.souffle.evaluator import options
-from shaderfacts.datalog.fact_files import read_facts, write_facts
+from shaderfacts.datalog.files.reading import read_facts
+from shaderfacts.datalog.files.writing import write_facts
 from shaderfacts.ir_export.facts import module_id
 from shaderfacts.ir_export.spirv import export_spirv
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import chain, zip_longest
 
-from ...plan.steps import Join, Plan, Stratum
+from ...plan.steps import Join, Plan, Step, Stratum
 from ...syntax.tree import Rule
 from .assembler import Assembler, Label
 from .bytecode import Bytecode
@@ -11,7 +11,7 @@ from .expressions import Expressions
 from .joins import JoinWriter
 
 
-def compile_bytecode(plan: Plan, number: Callable[[Rule], int]) -> Bytecode:
+def compile_bytecode(plan: Plan, number: Callable[[Rule, Sequence[Step]], int]) -> Bytecode:
     """`number` gives each join its number."""
     compiler = _Compiler(plan, number)
     for position, stratum in enumerate(plan.strata):
@@ -21,7 +21,7 @@ def compile_bytecode(plan: Plan, number: Callable[[Rule], int]) -> Bytecode:
 
 
 class _Compiler:
-    def __init__(self, plan: Plan, number: Callable[[Rule], int]) -> None:
+    def __init__(self, plan: Plan, number: Callable[[Rule, Sequence[Step]], int]) -> None:
         self.out = Assembler()
         self._number = number
         self._relations = {
@@ -45,13 +45,15 @@ class _Compiler:
             self.out.emit("JUMP", again)
             self.out.mark(done)
 
-    def _begin(self, rule: Rule, requires: Sequence[str], past: Label) -> None:
+    def _begin(
+        self, rule: Rule, steps: Sequence[Step], requires: Sequence[str], past: Label
+    ) -> None:
         head, *needed = (self._relations[name][0] for name in (rule.head.relation, *requires))
-        self.out.emit("BEGIN", past, self._number(rule), head, len(needed), *needed)
+        self.out.emit("BEGIN", past, self._number(rule, steps), head, len(needed), *needed)
 
     def _facts(self, facts: Sequence[Rule]) -> None:
         expressions, past = Expressions(self.out), Label()
-        self._begin(facts[0], (), past)
+        self._begin(facts[0], (), (), past)
         for fact in facts:
             after = Label()
             values = [expressions.term(term, {}, after) for term in fact.head.arguments]
@@ -65,14 +67,14 @@ class _Compiler:
         seen = {atom: out.lasting() for atom in join.recursive}
         for steps, delta in zip_longest(join.orders, join.recursive):
             out.free_temporaries()
-            end, past, cursor = Label(), Label(), out.temporary(2)
+            end, past, low = Label(), Label(), out.temporary()
             if delta:
-                out.emit("DELTA", past, self._relations[delta.relation][0], cursor, seen[delta])
+                out.emit("DELTA", past, self._relations[delta.relation][0], low, seen[delta])
                 # Until every other atom has seen a row, there is nothing to join with.
                 for other in (atom for atom in join.recursive if atom is not delta):
                     out.emit("UNEQUAL", past, seen[other], out.constant(0))
-            self._begin(join.rule, join.requires, past)
-            JoinWriter(out, self._relations, seen, delta, cursor).write(steps, join.rule.head, end)
+            self._begin(join.rule, steps, join.requires, past)
+            JoinWriter(out, self._relations, seen, delta, low).write(steps, join.rule.head, end)
             out.mark(end)
             out.emit("END")
             out.mark(past)

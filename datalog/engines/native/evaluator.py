@@ -78,7 +78,7 @@ class NativeEvaluator(Evaluator):
             machine.clear({})
             if join < 0:
                 raise OutOfMemory("ran out of memory while reading the facts") from None
-            relation, location = self.origins[join]
+            relation, location, _ = self.origins[join]
             raise OutOfMemory(
                 f"ran out of memory in this rule for `{relation}`", location
             ) from None
@@ -113,7 +113,8 @@ class NativeEvaluator(Evaluator):
         return list(self._records.decode(relation, rows) if relation.has_records else rows)
 
     def values(self, relation: str, at_once: int) -> Iterable[Sequence[Value]]:
-        if self.tables[relation].relation.has_records:
+        declared = self.tables[relation].relation
+        if declared.has_records or not declared.columns:
             return super().values(relation, at_once)
         machine, number, step = self._machine, self._numbers[relation], at_once * _ROW_NUMBER_BYTES
         order = machine.sorted(number)

@@ -31,7 +31,7 @@ _WORST = {
 class JoinWriter:
     """`limits` has for each recursive atom the register with the number of rows that it has seen.
 
-    The `delta` atom instead reads the rows that are in `cursor`.
+    The `delta` atom instead reads from row `low` up to that.
     """
 
     def __init__(
@@ -40,13 +40,13 @@ class JoinWriter:
         relations: Mapping[str, tuple[int, Relation]],
         limits: Mapping[Atom, Register],
         delta: Atom | None,
-        cursor: Register,
+        low: Register,
     ) -> None:
         self._out = assembler
         self._expressions = Expressions(assembler)
         self._relations = relations
         self._limits = limits
-        self._delta, self._cursor = delta, cursor
+        self._delta, self._low = delta, low
         self._mentions: Counter[str] = Counter()
         self._descending: set[Scan] = set()
 
@@ -144,7 +144,7 @@ class JoinWriter:
             out.mark(found)
             return fail
         keys, ranged = () if atom is self._delta else self._index_keys(scan), self._ranged(scan)
-        cursor = self._cursor if atom is self._delta else out.temporary(2)
+        cursor = out.temporary(2)
         advance: _Instruction = ("NEXT_ROW", fail, cursor, number)
         if keys or ranged is not None or (atom in self._limits and atom is not self._delta):
             index = self._index(scan, keys, ranged)
@@ -156,7 +156,9 @@ class JoinWriter:
                 out.emit(opcode, cursor, index, limit, bound.operator in (">=", "<"))
             opcode = "PREVIOUS" if scan in self._descending else "NEXT"
             advance = (opcode, fail, cursor, number, self._limit(scan))
-        elif atom is not self._delta:
+        elif atom is self._delta:
+            out.emit("BETWEEN", cursor, self._low, self._limits[atom])
+        else:
             out.emit("ALL", cursor, number)
 
         again = out.mark()

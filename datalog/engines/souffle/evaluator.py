@@ -3,13 +3,17 @@
 import shutil
 import subprocess
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ...check.program import Program
 from ...errors import EngineError, LimitExceeded
-from ...fact_files import read_facts, write_facts
-from ...plan.steps import Plan
+from ...files.reading import read_facts
+from ...files.writing import write_facts
+from ...plan.steps import Plan, scans
 from ...schema import Relation, Row
+from ...syntax.tree import Atom, Rule
 from ...tables import canonical_rows
 from ..evaluator import Evaluator, Facts
 from ..watch import Limits, Watch
@@ -48,7 +52,7 @@ class SouffleEvaluator(Evaluator):
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
         complete = set(plan.inputs).difference(*self.strata)
-        self._text = program_text(plan.program, plan.wanted, complete, plan.inputs)
+        self._text = program_text(_in_planned_order(plan), plan.wanted, complete, plan.inputs)
         self._rows: dict[str, list[Row]] = {}
 
     @classmethod
@@ -72,6 +76,23 @@ class SouffleEvaluator(Evaluator):
 
     def history(self, relation: str) -> list[Row]:
         return self._rows[relation]
+
+
+def _in_planned_order(plan: Plan) -> Program:
+    """The program with the atoms of its flat rules moved to where the plan has them."""
+    if not plan.is_fitted:
+        return plan.program
+    orders = {join.rule: [scan.atom for scan in scans(join.orders[0])] for join in plan.joins()}
+
+    def reordered(rule: Rule) -> Rule:
+        own = [literal for literal in rule.body if isinstance(literal, Atom)]
+        planned = (atom for atom in orders.get(rule, own) if atom in own)
+        return replace(
+            rule, body=tuple(next(planned) if isinstance(a, Atom) else a for a in rule.body)
+        )
+
+    lowered = {rule: list(map(reordered, flat)) for rule, flat in plan.program.lowered.items()}
+    return replace(plan.program, lowered=lowered)
 
 
 def _binary() -> str:

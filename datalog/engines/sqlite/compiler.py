@@ -13,7 +13,7 @@ from .queries import QueryWriter
 from .script import RecursiveRule, Script, Search, Statement, Statements
 
 
-def compile_script(plan: Plan, number: Callable[[Rule], int]) -> Script:
+def compile_script(plan: Plan, number: Callable[[Rule, Sequence[Step]], int]) -> Script:
     """`number` gives each statement its number."""
     writer = _StatementWriter(plan, number)
     strata = tuple(map(writer.stratum, plan.strata))
@@ -30,7 +30,7 @@ def _wish(scan: Scan, relation: Relation) -> Search:
 
 
 class _StatementWriter:
-    def __init__(self, plan: Plan, number: Callable[[Rule], int]) -> None:
+    def __init__(self, plan: Plan, number: Callable[[Rule, Sequence[Step]], int]) -> None:
         self.tables: dict[str, Table] = {}
         self.searches: dict[str, frozenset[Search]] = {}
         self.expressions = Expressions()
@@ -62,10 +62,12 @@ class _StatementWriter:
         repeated = map(self._recursive_rule, stratum.repeated)
         return Statements(stratum.relations, tuple(once), tuple(repeated))
 
-    def _insert(self, rule: Rule, rows: str, requires: Sequence[str] = ()) -> Statement:
+    def _insert(
+        self, rule: Rule, rows: str, steps: Sequence[Step] = (), requires: Sequence[str] = ()
+    ) -> Statement:
         name = rule.head.relation
         sql = f"INSERT OR IGNORE INTO {quote(self.tables[name].name)} {rows}"
-        return Statement(self._number(rule), name, sql, tuple(requires))
+        return Statement(self._number(rule, steps), name, sql, tuple(requires))
 
     def _facts(self, facts: Sequence[Rule]) -> Statement:
         rows = (
@@ -94,4 +96,4 @@ class _StatementWriter:
         writer = QueryWriter(self.tables, self._filters, self.expressions, row_tests, delta)
         query = writer.select(steps, join.rule.head.arguments, {})
         rows = query if free_variables(join.rule.head) else f"{query} LIMIT 1"
-        return self._insert(join.rule, rows, join.requires)
+        return self._insert(join.rule, rows, steps, join.requires)

@@ -67,5 +67,5 @@ def register_functions(
                 function: Callable[..., Any] = partial(_range_as_json, signature.operands[0])
             case _:
                 function = own.implementation(signature)
-        is_pure = not signature.has_state
+        is_pure = not functors.has_state(signature.name)
         connection.create_function(name, -1, _keeping_failure(function), deterministic=is_pure)

@@ -141,7 +141,7 @@ class Runner:
             raise failure from None
         if "is full" in text and watch.limits.rows is not None:
             what = f"filled the room for the limit of {watch.limits.rows:,} rows"
-            raise watch.stopped(join, what) from None
+            raise watch.cut_short(join, what) from None
         if any(words in text for words in ("stack overflow", "too large", "too many", "too deep")):
             raise RuleError(f"this rule is too complex for SQLite ({text})", rule) from None
         raise EngineError(f"SQLite failed on this rule: {text}", rule) from None

@@ -113,6 +113,10 @@ def alu_meaning(op: str) -> Meaning:
     return Meaning(name, class_, result=result, operands=operands)
 
 
+def is_texture_op(op: str) -> bool:
+    return op in _IMPLICIT_LOD or bool(_FETCH.fullmatch(op) or _TEXTURE.fullmatch(op))
+
+
 def texture_meaning(form: Form) -> Meaning:
     result = "float" if form.type_name.startswith("float") else "int"
     meaning = Meaning(form.op, "may_trap", pointers="none", result=result)

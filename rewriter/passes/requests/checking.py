@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from ....analyses.errors import ShaderfactsError
 from ....analyses.user_rules.files import RuleFile
 from ....analyses.user_rules.loading import DEFAULT_LIMITS, load_rules
-from ....datalog.engines import prepare
+from ....datalog.engines.fitted import Fitted
 from ....ir_export.facts import FIRST_LOCAL_ID, Row
 from ....ir_export.spirv.binary.module import Instruction
 from ....ir_export.value_types import Type
@@ -27,11 +27,10 @@ def pass_of(file: RuleFile, engine: str | None) -> Pass:
     if not asked:
         raise ShaderfactsError(f"{file}: no rule derives one of {', '.join(_REQUESTS)}")
     plan = rules.plan_without_database(asked, "optimize")
-    evaluator, name = prepare(plan, engine), file.path.name
+    fitted, name = Fitted(plan, engine), file.path.name
 
     def edit(module: Editor, facts: Facts) -> int:
-        evaluator.run(facts, limits=DEFAULT_LIMITS)
-        requests = {each: evaluator.rows(each) if each in asked else [] for each in _REQUESTS}
+        requests: Facts = {each: [] for each in _REQUESTS} | fitted.derive(facts, DEFAULT_LIMITS)
         return _Requests(module, facts, name).carry_out(requests) if any(requests.values()) else 0
 
     return Pass(name, (*plan.inputs, *_NEEDED), edit, "")

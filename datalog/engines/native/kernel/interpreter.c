@@ -183,7 +183,7 @@ static bool execute(Run *run, const int32_t *code, Word *r) {
         case OP_DELTA:
             if (r[pc[4]] == relations[pc[2]].count) GO_TO(pc[1]);
             r[pc[3]] = r[pc[4]];
-            r[pc[4]] = r[pc[3] + 1] = relations[pc[2]].count;
+            r[pc[4]] = relations[pc[2]].count;
             pc += 5;
             continue;
         case OP_BEGIN: {
@@ -213,6 +213,11 @@ static bool execute(Run *run, const int32_t *code, Word *r) {
             r[pc[1]] = 0;
             r[pc[1] + 1] = relations[pc[2]].settled;
             pc += 3;
+            continue;
+        case OP_BETWEEN:
+            r[pc[1]] = r[pc[2]];
+            r[pc[1] + 1] = r[pc[3]];
+            pc += 4;
             continue;
         case OP_NEXT_ROW: {
             Word *cursor = &r[pc[2]];

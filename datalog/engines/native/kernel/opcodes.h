@@ -14,6 +14,7 @@
     X(END)                                                                                         \
                                                                                                    \
     X(ALL)      /* cursor, relation */                                                             \
+    X(BETWEEN)  /* cursor, the first row, the row after the last */                                \
     X(NEXT_ROW) /* fail, cursor, relation, count, pairs of a column and its register */            \
     X(SEARCH)   /* fail, cursor, index, keys */                                                    \
     X(FROM)     /* cursor, index, bound, whether a row that equals it is to the right */           \

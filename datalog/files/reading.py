@@ -1,51 +1,22 @@
-"""Soufflé's `.facts` and `.csv` files: a row a line, with tabs between the values."""
+"""Reads Soufflé's `.facts` and `.csv` files: a row a line, with tabs between the values."""
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from sys import intern
 from typing import TextIO
 
-from .errors import FactError, Location, unknown, unsupported
-from .functors import DECODE, wrap
-from .records import canonical, spelled
-from .schema import Directive, Primitive, Relation, Row, Value
+from ..errors import FactError, Location
+from ..records import canonical
+from ..schema import Primitive, Relation, Row, Value
+from .options import Options, delimiter_of, is_set
 
-Options = Mapping[str, str]
-
-_COMMON_OPTIONS = ("IO", "filename", "delimiter", "headers", "rfc4180")
 _INTEGER = re.compile(r"\s*[-+]?(?:([0-9]+)|0x[0-9a-fA-F]+|0b[01]+)\s*")
-_EMPTY_ROW = "()"
-
-
-def check_options(directive: Directive) -> None:
-    """Refuse what would otherwise be passed over, and so give a wrong file."""
-    options, at = directive.options, directive.location
-    known = (*_COMMON_OPTIONS, "columns") if directive.kind == "input" else _COMMON_OPTIONS
-    device = options.get("IO", "file")
-    if device not in ("file", "stdin" if directive.kind == "input" else "stdout"):
-        raise unsupported(f"`IO={device}` on `.{directive.kind}`", at)
-    for name, value in options.items():
-        if name == "compress":
-            raise unsupported("the option `compress`", at)
-        if name not in known:
-            raise unknown("option", name, known, at)
-        if name == "columns" and not re.fullmatch(r"[0-9]{1,6}(:[0-9]{1,6})*", value):
-            raise unsupported(f'`columns="{value}"`; write it as in "2:0:1"', at)
-    delimiter = _delimiter(options)
-    if not delimiter or (
-        _is_set(options, "rfc4180") and (len(delimiter) > 1 or delimiter in '"\r\n')
-    ):
-        raise unsupported(f"the delimiter {delimiter!r}", at)
-
-
-def _is_set(options: Options, name: str) -> bool:
-    return options.get(name) == "true"
-
-
-def _delimiter(options: Options) -> str:
-    return options.get("delimiter", "," if _is_set(options, "rfc4180") else "\t")
+_PLAIN = {"number": "-?[0-9]{1,18}", "unsigned": "[0-9]{1,19}", "symbol": "[^\t\r\n]*"}
+_CHARACTERS_AT_ONCE = 1 << 20
 
 
 def _integer(text: str, lowest: int) -> int:
@@ -71,9 +42,31 @@ def read_facts(path: Path, relation: Relation, options: Options | None = None) -
     options = options or {}
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
+            if file.seekable() and options.keys() <= {"IO", "filename"}:
+                if rows := _read_plain(file, relation):
+                    return rows
+                file.seek(0)
             return read_stream(file, str(path), relation, options)
     except OSError as error:
         raise FactError(f"cannot read {path}: {error.strerror}") from None
+
+
+def _read_plain(file: TextIO, relation: Relation) -> list[Row] | None:
+    """Column by column, which is several times as fast. None unless every line is plainly right."""
+    kinds = [column.primitive for column in relation.columns]
+    if not kinds or not _PLAIN.keys() >= set(kinds):
+        return None
+    is_plain = re.compile("(?:" + "\t".join(_PLAIN[kind] for kind in kinds) + "\n)*+").fullmatch
+    rows: list[Row] = []
+    with suppress(UnicodeDecodeError):
+        while is_plain(text := file.read(_CHARACTERS_AT_ONCE) + file.readline()):
+            if not text:
+                return rows
+            fields = text[:-1].replace("\n", "\t").split("\t")
+            columns = (fields[at :: len(kinds)] for at in range(len(kinds)))
+            parsers = (intern if kind == "symbol" else int for kind in kinds)
+            rows += zip(*map(map, parsers, columns), strict=True)
+    return None
 
 
 def read_stream(file: TextIO, name: str, relation: Relation, options: Options) -> list[Row]:
@@ -86,7 +79,7 @@ def read_stream(file: TextIO, name: str, relation: Relation, options: Options) -
     width = max(positions, default=-1) + 1
     extras_allowed = width == 0 or "columns" in options
     only_symbols = all(column.primitive == "symbol" for column in relation.columns)
-    header_is_due = _is_set(options, "headers")
+    header_is_due = is_set(options, "headers")
     parsers = [
         _PARSERS.get(column.primitive)
         or partial(canonical, type_=column.type, composites=relation.composites)
@@ -125,8 +118,8 @@ def read_stream(file: TextIO, name: str, relation: Relation, options: Options) -
 
 
 def _lines(file: TextIO, options: Options, has_records: bool) -> Iterator[tuple[int, list[str]]]:
-    delimiter = _delimiter(options)
-    if _is_set(options, "rfc4180"):
+    delimiter = delimiter_of(options)
+    if is_set(options, "rfc4180"):
         reader = csv.reader(file, delimiter=delimiter, strict=True)
         return ((reader.line_num, fields or [""]) for fields in reader)
     lines = (line.removesuffix("\n").removesuffix("\r") for line in file)
@@ -141,49 +134,3 @@ def _split_outside_brackets(line: str, delimiter: str) -> list[str]:
         fields.append(fields.pop() + delimiter + piece if depth else piece)
         depth += sum(map(piece.count, "[(")) - sum(map(piece.count, "])"))
     return fields
-
-
-def write_facts(
-    path: Path, relation: Relation, rows: Iterable[Row], options: Options | None = None
-) -> None:
-    """`options` are those of an `.output`. Values may also be as the database stores them."""
-    try:
-        with path.open("w", encoding="utf-8", newline="") as file:
-            write_stream(file, relation, rows, options or {})
-    except OSError as error:
-        raise FactError(f"cannot write {path}: {error.strerror}") from None
-
-
-def _quoted(symbol: str) -> str:
-    return '"' + symbol.replace("\\", "\\\\").replace('"', '\\"') + '"'
-
-
-def write_stream(file: TextIO, relation: Relation, rows: Iterable[Row], options: Options) -> None:
-    delimiter = _delimiter(options)
-
-    def symbol(text: str) -> str:
-        if _is_set(options, "rfc4180"):
-            return '"' + text.replace('"', '""') + '"'
-        if delimiter in text or "\n" in text or "\r" in text:
-            message = f"the symbol {text!r} of `{relation.name}` has a line break or the delimiter"
-            raise FactError(f"{message}, so it can be written only with `rfc4180=true`")
-        return text
-
-    def record(text: str) -> str:
-        if _is_set(options, "rfc4180"):
-            return symbol(spelled(text, _quoted, formats["float"]))
-        return spelled(text, symbol, formats["float"])
-
-    formats: dict[Primitive, Callable[..., str]] = {
-        "number": lambda value: str(wrap(value)),
-        "unsigned": lambda value: str(value % 2**64),
-        "float": lambda value: f"{DECODE['float'](value):.17g}",
-        "symbol": symbol,
-        "record": record,
-    }
-    writers = [formats[column.primitive] for column in relation.columns]
-    if _is_set(options, "headers"):
-        file.write(delimiter.join(column.name for column in relation.columns) + "\n")
-    for row in rows:
-        fields = [write(value) for write, value in zip(writers, row, strict=False)]
-        file.write((delimiter.join(fields) if writers else _EMPTY_ROW) + "\n")

@@ -1,0 +1,1 @@
+"""Soufflé's `.facts` and `.csv` files."""

@@ -1,0 +1,198 @@
+"""Chooses the order of a body's atoms by their keys and the sizes of their relations.
+
+Orders are built up an atom at a time, keeping the cheapest for each set of atoms, as in System R.
+Nothing depends on the order in which they were written: ties go by their text.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence, Set
+from math import prod
+from typing import NamedTuple
+
+from ..check.grounding import grounded
+from ..schema import Relation
+from ..syntax.printer import show
+from ..syntax.tree import (
+    Aggregate,
+    Atom,
+    Comparison,
+    Constant,
+    Literal,
+    Rule,
+    Variable,
+    free_variables,
+    written_name,
+)
+from .join_order import is_costly
+from .sizes import Size
+
+#: So many sets of atoms of each size are followed. That is all of them for up to seven atoms.
+_BEAM = 35
+_MOST_STEPS = 4000
+#: The share of matches that pass a test, and that lie on one side of a bound.
+_PASSING, _ONE_SIDED = 0.5, 0.33
+#: Rows that an aggregate or a `range` is taken to visit.
+_INNER_ROWS = 10.0
+#: A recursion is estimated after so many rounds.
+_ROUNDS = 3
+
+
+class _Prefix(NamedTuple):
+    cost: float
+    order: tuple[int, ...]
+    matches: float
+    #: For each variable that has a value, about how many values it takes.
+    values: Mapping[str, float]
+
+
+class Planner:
+    def __init__(self, sizes: Mapping[str, Size]) -> None:
+        self._sizes = dict(sizes)
+
+    def arrange(
+        self, body: Sequence[Literal], needed: Set[str], bound: Set[str], first: Atom | None
+    ) -> list[Literal]:
+        """Tests and plain equations, and then the rest in the order in which to join them."""
+        search = _Search(self._sizes, body, needed)
+        return [*search.tests, *(search.loops[i] for i in search.best(bound, first).order)]
+
+    def estimate(self, relations: Iterable[Relation], rules: Sequence[Rule]) -> None:
+        """Note the sizes that the relations of a stratum will have."""
+        start = {
+            one.name: self._sizes.get(one.name, Size(0, (1,) * len(one.columns)))
+            for one in relations
+        }
+        self._sizes |= start
+        is_recursive = any(
+            isinstance(a, Atom) and a.relation in start for r in rules for a in r.body
+        )
+        for _ in range(_ROUNDS if is_recursive else 1):
+            grown = dict(start)
+            for rule in rules:
+                old, new = grown[rule.head.relation], self._derived_by(rule)
+                distinct = (
+                    map(max, old.distinct, new.distinct)
+                    if rule.body
+                    else (d + 1 for d in old.distinct)
+                )
+                grown[rule.head.relation] = Size(old.rows + new.rows, tuple(distinct))
+            self._sizes |= grown
+
+    def _derived_by(self, rule: Rule) -> Size:
+        found = _Search(self._sizes, rule.body, free_variables(rule.head)).best(frozenset(), None)
+        terms = rule.head.arguments
+        values = [found.values[term.name] if isinstance(term, Variable) else 1 for term in terms]
+        rows = max(min(found.matches, prod(values)), 1)
+        return Size(rows, tuple(min(count, rows) for count in values))
+
+
+class _Search:
+    def __init__(
+        self, sizes: Mapping[str, Size], body: Sequence[Literal], needed: Set[str]
+    ) -> None:
+        self._sizes = sizes
+        ordered = sorted(body, key=show)
+        self.loops = [literal for literal in ordered if _is_loop(literal)]
+        self.tests = [literal for literal in ordered if not _is_loop(literal)]
+        self._names = {literal: free_variables(literal) for literal in body}
+        self._mentions = Counter(
+            name for names in (needed, *self._names.values()) for name in names
+        )
+
+    def best(self, bound: Set[str], first: Atom | None) -> _Prefix:
+        prefixes = [_Prefix(0, (), 1, dict.fromkeys(grounded(self.tests, bound), 1.0))]
+        width = max(1, min(_BEAM, _MOST_STEPS // (len(self.loops) ** 2 or 1)))
+        for length in range(len(self.loops)):
+            longer = (
+                self._extended(prefix, position)
+                for prefix in prefixes
+                for position, literal in enumerate(self.loops)
+                if position not in prefix.order and self._is_ready(literal, prefix)
+                if length or first in (None, literal)
+            )
+            cheapest: dict[frozenset[int], _Prefix] = {}
+            for prefix in sorted(longer, key=lambda one: one[:2]):
+                cheapest.setdefault(frozenset(prefix.order), prefix)
+            prefixes = list(cheapest.values())[:width]
+        return prefixes[0]
+
+    def _is_ready(self, literal: Literal, prefix: _Prefix) -> bool:
+        return (
+            not isinstance(literal, Comparison)
+            or free_variables(literal.right) <= prefix.values.keys()
+        )
+
+    def _extended(self, prefix: _Prefix, position: int) -> _Prefix:
+        literal, values = self.loops[position], dict(prefix.values)
+        if isinstance(literal, Atom):
+            start, visited = self._scan(literal, values)
+            found = visited
+        else:
+            assert isinstance(literal, Comparison)
+            start, visited = 0.0, _INNER_ROWS
+            found = 1.0 if isinstance(literal.right, Aggregate) else _INNER_ROWS
+        matches = prefix.matches * found
+        for name in grounded(self.tests, self._names[literal] | values.keys()) - values.keys():
+            values[name] = max(matches, 1)
+        for test in self.tests:
+            names = self._names[test]
+            if (
+                names <= values.keys()
+                and not names <= prefix.values.keys()
+                and not _is_equation(test)
+            ):
+                matches *= _PASSING
+        cost = prefix.cost + start + prefix.matches * (1 + visited)
+        return _Prefix(cost, (*prefix.order, position), matches, values)
+
+    def _scan(self, atom: Atom, values: dict[str, float]) -> tuple[float, float]:
+        """What its index costs, and its rows for each match. `values` gains its variables."""
+        size, known = self._sizes[written_name(atom.relation)], set(values)
+        rows, divisors, new = size.rows, [], []
+        for column, term in enumerate(atom.arguments):
+            distinct = size.distinct[column]
+            if isinstance(term, Constant) and size.shares:
+                rows *= size.shares[column].get(term.value, min(1 / distinct, 1e-3))
+            elif isinstance(term, Variable) and term.name not in known:
+                new.append(term.name)
+                values[term.name] = distinct
+            elif isinstance(term, Variable):
+                divisors.append(max(distinct, values[term.name]))
+                values[term.name] = min(distinct, values[term.name])
+            else:
+                divisors.append(distinct)
+        for name in new:
+            values[name] = max(min(values[name], rows), 1)
+        # Columns are seldom independent, so each further key counts for less.
+        rows /= prod(d**0.5**rank for rank, d in enumerate(sorted(divisors, reverse=True)))
+        sides = max((self._bounds(name, known) for name in new), default=0)
+        if sides and rows > 1:
+            rows = rows * _ONE_SIDED if sides == 1 else min(rows * _ONE_SIDED**2, rows**0.25)
+        if all(self._mentions[name] == 1 for name in new):
+            rows = min(rows, 1)  # One row is as good as many.
+        return (size.rows if new and (divisors or sides) else 0), rows
+
+    def _bounds(self, name: str, known: Set[str]) -> int:
+        """On how many sides an index can bound the variable."""
+        sides = set()
+        for test in self.tests:
+            if isinstance(test, Comparison) and test.operator[0] in "<>":
+                for own, other, flip in (
+                    (test.left, test.right, False),
+                    (test.right, test.left, True),
+                ):
+                    if (
+                        isinstance(own, Variable)
+                        and own.name == name
+                        and free_variables(other) <= known
+                    ):
+                        sides.add((test.operator[0] == "<") != flip)
+        return len(sides)
+
+
+def _is_loop(literal: Literal) -> bool:
+    return isinstance(literal, Atom) or (isinstance(literal, Comparison) and is_costly(literal))
+
+
+def _is_equation(literal: Literal) -> bool:
+    return isinstance(literal, Comparison) and literal.operator == "="
