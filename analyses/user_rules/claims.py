@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from ...datalog.errors import FactError
 from ..database import freshness, library_tables, owners, schema
 
 
@@ -37,6 +38,16 @@ def replacing_tables(
     with owners.replacing(connection, owner):
         yield
     library_tables.settle(connection)
+
+
+def check_inputs(connection: sqlite3.Connection, names: Iterable[str], is_stored: bool) -> None:
+    """Stored rules do not go on to read ours in place of a table that the user has dropped."""
+    for name in names:
+        is_ours = owners.owner_of(connection, name) == owners.LIBRARY
+        if is_ours and schema.setting(connection, _given_up(name)):
+            if is_stored:
+                raise FactError(f"your table `{name}` is gone, and the name is ours again")
+            schema.set_setting(connection, _given_up(name), "")
 
 
 def _given_up(name: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
 from ... import datalog
@@ -53,13 +53,15 @@ def library_rows(
     def rows(relations: Iterable[str], module: int) -> Facts:
         return {name: share(name, module) for name in relations if name in stored}
 
-    derived: Iterable[Facts] = ({} for _ in modules)
-    if unstored := tuple(name for name in names if name not in stored):
-        question = Wanted(unstored, given=tuple(stored))
-        facts = ((module, rows(question.evaluator().inputs, module)) for module in modules)
+    if not (unstored := tuple(name for name in names if name not in stored)):
+        yield from (rows(names, module) for module in modules)
+        return
+    question = Wanted(unstored, given=tuple(stored))
+    with closing(question.evaluator()) as evaluator:  # It is cached, and would keep its rows.
+        facts = ((module, rows(evaluator.inputs, module)) for module in modules)
         derived = derive(question, facts, limits=settings.limits, profile=settings.profile)
-    for module, more in zip(modules, derived, strict=True):
-        yield rows(names, module) | more
+        for module, more in zip(modules, derived, strict=True):
+            yield rows(names, module) | more
 
 
 def own_inputs(rules: UserRules, plan: Plan | Evaluator, connection: sqlite3.Connection) -> Facts:

@@ -10,7 +10,7 @@ from ...datalog.errors import DatalogError, RuleError
 from ...datalog.tables import quote
 from ..database import freshness, owners, schema
 from ..errors import ShaderfactsError
-from .claims import obstacle, replacing_tables
+from .claims import check_inputs, obstacle, replacing_tables
 from .evaluation import Settings, evaluated
 from .files import unpacked
 from .loading import UserRules, load_rules, load_stored_rules, trust
@@ -149,15 +149,16 @@ class RuleTables:
     def _run_stored(self, name: str, sources: str) -> None:
         try:
             with unpacked(json.loads(sources)) as copy:
-                self._run(name, load_stored_rules(copy), sources)
+                self._run(name, load_stored_rules(copy), sources, is_stored=True)
         except DatalogError as error:
             self._fail(name, str(error))
 
-    def _run(self, name: str, rules: UserRules, sources: str) -> None:
+    def _run(self, name: str, rules: UserRules, sources: str, is_stored: bool = False) -> None:
         connection = self._connection
         vanished = self._check_names(name, rules)
         owner, plan = owners.RULES + name, rules.plan(rules.program.outputs)
-        inputs = json.dumps(freshness.digests(connection, _own_inputs(rules)))
+        check_inputs(connection, read := _own_inputs(rules), is_stored)
+        inputs = json.dumps(freshness.digests(connection, read))
         with (
             evaluated(rules, plan, connection, self._settings) as results,
             schema.transaction(connection),

@@ -90,6 +90,19 @@ def test_a_saved_table_takes_a_name_and_a_view_of_it_is_no_obstacle_later(db):
             database.execute("DROP TABLE loops")
 
 
+def test_stored_rules_do_not_take_ours_for_a_table_that_is_gone(cli, db):
+    shaderfacts.save_table(db, "loops", ["line"], [(99,)])
+    text = ".decl loops, copy(line: number)\n.input loops\n.output copy\ncopy(n) :- loops(n)."
+    run_rules(text, db)
+    ask(db, "DROP TABLE loops")
+    ran = cli("query", db, "SELECT * FROM copy")
+    assert (ran.status, "your table `loops` is gone" in ran.err) == (2, True)
+    run_rules(text, db)
+    write(Path("shaders/new.spv"), spirv(7))
+    assert analyze("shaders", db).tables == {"copy": 1}
+    assert ask(db, "SELECT * FROM copy") == [(6,)]
+
+
 def test_lint_and_optimize_take_rules_with_their_own_relations_and_types(cli):
     declarations = """
         .type Id <: symbol
