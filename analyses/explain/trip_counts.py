@@ -66,7 +66,6 @@ def _why_counted(causes: Causes, loop: int, trips: int) -> Reason:
 def _counter(
     causes: Causes,
     basis: int,
-    component: int,
     update: str,
     amount: int,
     start: int,
@@ -153,7 +152,7 @@ def _unsolved(causes: Causes, loop: int, point: int, kind: str) -> str:
     if causes.source.row("call", point) or kind == "call":
         return f"{causes.the(point)} may end the invocation"
     exit_ = f"the {kind}{causes.at(point)}"
-    updates = [row[2] for row in causes.of("tested_counter", loop)]
+    updates = [row[1] for row in causes.of("tested_counter", loop)]
     if any(update.startswith("f") for update in updates):
         return f"when {exit_} ends it depends on how floats are rounded, or takes too long to find"
     return f"the rules cannot tell on which iteration {exit_} ends it"

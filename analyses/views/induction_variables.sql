@@ -2,56 +2,25 @@ CREATE VIEW induction_variables AS
 -- What counts with each loop. A start, step, scale or offset is a number where it is constant, and
 -- otherwise a formula in the shader's own names.
 WITH
--- Each step's operand, as a number or a name.
-amounts AS NOT MATERIALIZED (
-    SELECT step.*, coalesce(
-        (SELECT number FROM float_literal
-         WHERE value = step.operand AND component = operand_component AND EXISTS (
-            SELECT 1 FROM induction_step AS own WHERE own.value = step.value
-                AND (own.op GLOB 'f*' OR own.op = 'vector_times_scalar'))),
-        (SELECT iif(step.op = 'start' AND scalar = 'uint', bits,
-            bits << (64 - width) >> (64 - width))
-         FROM constant CROSS JOIN instruction ON instruction = value CROSS JOIN type USING (type)
-         WHERE value = step.operand AND component = operand_component AND width > 0),
-        coalesce(
-            (SELECT name FROM name WHERE id = step.operand),
-            (SELECT name FROM implied_value JOIN name ON id = cell WHERE value = step.operand),
+-- Each factor of a formula, as a number or by name.
+factors AS NOT MATERIALIZED (
+    SELECT value, component, part, term, factor, CASE form
+        WHEN 'integer' THEN whole
+        WHEN 'real' THEN real
+        ELSE replace(form, '%s', coalesce(
+            (SELECT name FROM name WHERE id = own.operand),
+            (SELECT name FROM implied_value JOIN name ON id = cell WHERE value = own.operand),
             (SELECT name FROM store JOIN name ON id = deref
-             WHERE store BETWEEN step.operand AND step.operand + 4 AND value = step.operand),
-            (SELECT name FROM load JOIN name ON id = deref WHERE load = step.operand),
-            (SELECT substr(text, 1, instr(text, ' = ') - 1) FROM listing WHERE id = step.operand)
+             WHERE store BETWEEN own.operand AND own.operand + 4 AND value = own.operand),
+            (SELECT name FROM load JOIN name ON id = deref WHERE load = own.operand),
+            (SELECT substr(text, 1, instr(text, ' = ') - 1) FROM listing WHERE id = own.operand)
         ) || iif(EXISTS (
             SELECT 1 FROM type_component WHERE component = 1 AND type = coalesce(
-                (SELECT type FROM instruction WHERE instruction = step.operand),
-                (SELECT type FROM implied_value WHERE value = step.operand))
-        ), '[' || operand_component || ']', '') || coalesce((
-            SELECT printf(' %s %d', iif(step < 0 = (step.op = 'iadd'), '-', '+'), abs(step))
-            FROM constant_step AS more WHERE more.value = step.value
-                AND more.component = step.component AND step.op != 'start'
-        ), ''),
-        (SELECT step FROM constant_step WHERE value = step.value AND component = step.component)
-    ) AS amount
-    FROM induction_step AS step
-),
--- Each step as `previous * factor + addend`.
-links AS NOT MATERIALIZED (
-    SELECT value, component, op, previous, previous_component,
-        previous = value AND op != 'start' AS is_update,
-        CASE
-            WHEN op IN ('ineg', 'fneg') OR op IN ('isub', 'fsub') AND position = 1 THEN -1
-            WHEN op IN ('imul', 'fmul', 'vector_times_scalar') THEN amount
-            WHEN op = 'shl'
-                THEN iif(typeof(amount) = 'text', '(1 << ' || amount || ')', 1 << amount)
-            WHEN op = 'fdiv' THEN iif(typeof(amount) = 'text', '1 / ' || amount, 1 / amount)
-            WHEN op != 'fma' THEN 1
-        END AS factor,
-        CASE
-            WHEN op IN ('isub', 'fsub') AND position = 0 THEN iif(typeof(amount) = 'text',
-                iif(amount GLOB '* *', '-(' || amount || ')', '-' || amount), -amount)
-            WHEN op IN ('iadd', 'fadd', 'isub', 'fsub', 'start') THEN amount
-            WHEN op != 'fma' THEN 0
-        END AS addend
-    FROM amounts
+                (SELECT type FROM instruction WHERE instruction = own.operand),
+                (SELECT type FROM implied_value WHERE value = own.operand))
+        ), '[' || operand_component || ']', ''))
+    END AS spelled
+    FROM induction_formula AS own
 ),
 variables AS NOT MATERIALIZED (
     SELECT modules.module, variable.*,
@@ -61,43 +30,16 @@ variables AS NOT MATERIALIZED (
             (SELECT name FROM name WHERE id = basis),
             (SELECT name FROM implied_value JOIN name ON id = cell WHERE value = basis)
         ) AS basis_name,
-        -- The variable is `scale * walk.value + offset`, all the way down to its basis. Two more
-        -- steps put the basis's start and step in its place.
-        (WITH RECURSIVE walk (value, component, stage, scale, "offset") AS (
-            SELECT iif(scale IS NULL, variable.value, basis),
-                iif(scale IS NULL, variable.component, basis_component), 'family',
-                coalesce(iif(scale = CAST(scale AS INT), CAST(scale AS INT), scale), 1),
-                coalesce(iif("offset" = CAST("offset" AS INT), CAST("offset" AS INT), "offset"), 0)
-            FROM (SELECT variable.kind != 'nonlinear' AS linear)
-            LEFT JOIN induction_family AS family
-                ON family.value = variable.value AND family.component = variable.component
-            WHERE linear
-            UNION ALL
-            SELECT previous, previous_component,
-                iif(previous != walk.value, 'family', iif(op = 'start', op, 'step')),
-                CASE
-                    WHEN scale = 1 THEN factor
-                    WHEN factor = 1 THEN scale
-                    WHEN 'text' IN (typeof(scale), typeof(factor)) THEN scale || ' * ' || factor
-                    ELSE scale * factor
-                END,
-                CASE
-                    WHEN addend = 0 THEN iif(is_update, 0, "offset")
-                    WHEN 'text' NOT IN (typeof(scale), typeof(addend), typeof("offset"))
-                        THEN scale * addend + iif(is_update, 0, "offset")
-                    ELSE CASE
-                        WHEN scale = 1 THEN addend
-                        WHEN addend = 1 THEN scale
-                        WHEN 'text' NOT IN (typeof(scale), typeof(addend)) THEN scale * addend
-                        ELSE scale || ' * '
-                            || iif(addend GLOB '[^-]* [+-] *', '(' || addend || ')', addend)
-                    END || iif("offset" = 0 OR is_update, '', ' + ' || "offset")
-                END
-            FROM walk
-            CROSS JOIN links ON links.value = walk.value AND links.component = walk.component
-            WHERE stage = 'family'
-        ) SELECT json_group_object(stage, json_array(scale, "offset")) FROM walk WHERE value = basis
-        ) AS terms
+        -- Rows come in the order of their key. A lone number stays one, and a formula with a
+        -- factor that has no name is NULL.
+        (SELECT json_group_object(part, spelled) FROM (
+            SELECT part, iif(count(*) = 1, spelled, group_concat(spelled, ' + ')) AS spelled FROM (
+                SELECT part, sum(spelled IS NULL) AS nameless,
+                    iif(count(*) = 1, spelled, group_concat(spelled, ' * ')) AS spelled
+                FROM factors WHERE value = variable.value AND component = variable.component
+                GROUP BY part, term
+            ) GROUP BY part HAVING sum(nameless) = 0
+        )) AS formulas
     FROM modules
     -- CROSS JOIN fixes the order, so that each module's rows are found as one range of the key.
     CROSS JOIN induction_variable AS variable
@@ -122,15 +64,10 @@ SELECT
     basis,
     basis_name,
     op,
-    json_extract(terms, '$.start[1]') AS start,
-    CASE
-        WHEN op IN ('iadd', 'isub', 'fadd', 'fsub') THEN json_extract(terms, '$.step[1]')
-        WHEN kind = 'basic' THEN (
-            SELECT amount FROM amounts WHERE amounts.value = variables.value
-                AND amounts.component = variables.component AND amounts.op != 'start')
-    END AS step,
-    json_extract(terms, '$.family[0]') AS scale,
-    json_extract(terms, '$.family[1]') AS "offset"
+    json_extract(formulas, '$.start') AS start,
+    json_extract(formulas, '$.step') AS step,
+    json_extract(formulas, '$.scale') AS scale,
+    json_extract(formulas, '$.offset') AS "offset"
 FROM variables
 LEFT JOIN loop_construct ON loop_construct.loop = variables.loop
 LEFT JOIN source_line ON source_line.id = iif(kind = 'basic', marker, value)
