@@ -73,17 +73,20 @@ class FactBuilder(Relations):
         self, function: int, last: int, flow: Flow, ids: Mapping[int, int]
     ) -> dict[int, int]:
         """With its blocks, whose labels have these `ids`. Return each label's last id."""
-        blocks = [ids[label] for label in flow.order]
-        self.function.append((function, self.module, blocks[0], last))
+        self.function.append((function, self.module, ids[flow.order[0]], last))
         if not flow.regular:
             self.marked.append((function, "irregular"))
-        lasts = dict(zip(flow.order, [*(block - 1 for block in blocks[1:]), last], strict=True))
-        for label, block in zip(flow.order, blocks, strict=True):
+        lasts = {}
+        for label in reversed(flow.order):
+            lasts[label], last = last, ids[label] - 1
+        successors, dominators = flow.successors, flow.dominators
+        for label in flow.order:
+            block = ids[label]
             self.block.append((block, function, lasts[label]))
-            for target in flow.successors[label]:
+            for target in successors[label]:
                 self.edge.append((block, ids[target]))
-            if label in flow.dominators:
-                parent, enter, leave = flow.dominators[label]
+            if label in dominators:
+                parent, enter, leave = dominators[label]
                 above = 0 if parent is None else ids[parent]
                 # Counting from the function's id keeps the numbers of different functions apart.
                 self.dominator_tree.append((block, above, function + enter, function + leave))

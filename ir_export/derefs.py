@@ -9,8 +9,10 @@ from .value_types import NO_MARKS, Type
 LONGEST_NAME = 200
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Deref:
+    """A variable or pointer, or a part of what one leads to."""
+
     id: int
     type: Type
     storage: str

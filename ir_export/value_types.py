@@ -2,7 +2,8 @@
 
 import math
 import struct
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from .facts import MOST_NESTING, MOST_PARTS, BadInput
 
@@ -12,8 +13,10 @@ _LARGEST = 1 << 32
 FLOAT_FORMATS = {16: "<e", 32: "<f", 64: "<d"}
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Type:
+    """A row of the relation `type`, and the parts of the type."""
+
     id: int
     kind: str
     scalar: str = ""
@@ -22,10 +25,9 @@ class Type:
     components: int = 0
     words: int = 0
     depth: int = 0
-    parts: list["Type"] = field(default_factory=list)  # A struct's members, or the one element.
-    offsets: list[int] = field(default_factory=list)
-    member_marks: dict[int, frozenset[str]] = field(default_factory=dict)
-    member_names: dict[int, str] = field(default_factory=dict)
+    parts: Sequence["Type"] = ()  # A struct's members, or the one element.
+    offsets: Sequence[int] = ()
+    member_marks: Sequence[frozenset[str]] = ()
     inner_marks: frozenset[str] = NO_MARKS  # What any access to all of it is subject to.
 
     @property
@@ -36,8 +38,7 @@ class Type:
     def part(self, position: int) -> tuple["Type", int, frozenset[str]]:
         """The type of a direct part, its first component, and its marks."""
         if self.kind == "struct":
-            marks = self.member_marks.get(position, NO_MARKS)
-            return self.parts[position], self.offsets[position], marks
+            return self.parts[position], self.offsets[position], self.member_marks[position]
         element = self.parts[0]
         return element, min(position * element.components, _LARGEST), NO_MARKS
 
@@ -52,24 +53,27 @@ def repeated_type(id_: int, kind: str, element: Type, length: int) -> Type:
     made = Type(id_, kind, length=length, parts=[element], inner_marks=element.inner_marks)
     if kind != "array":
         made.scalar, made.width = element.scalar, element.width
-    return _sized(made, length * element.components, length * element.words)
+    return _sized(made, length * element.components, length * element.words, element.depth)
 
 
-def struct_type(id_: int, members: list[Type], marks: dict[int, frozenset[str]]) -> Type:
-    made = Type(id_, "struct", length=len(members), parts=members, member_marks=marks)
-    components = 0
+def struct_type(id_: int, members: list[Type], marks: list[frozenset[str]]) -> Type:
+    components = words = depth = 0
+    offsets, inner, is_sized = [], NO_MARKS.union(*marks), True
     for member in members:
-        made.offsets.append(components)
+        offsets.append(components)
         components += member.components
-    inner = NO_MARKS.union(*marks.values(), *(member.inner_marks for member in members))
-    made.inner_marks = inner & {"volatile", "coherent", "invariant"}
-    sized = all(member.components for member in members)
-    return _sized(made, components if sized else 0, sum(member.words for member in members))
+        words += member.words
+        depth = max(depth, member.depth)
+        inner |= member.inner_marks
+        is_sized &= member.components > 0
+    made = Type(id_, "struct", length=len(members), parts=members, member_marks=marks)
+    made.offsets, made.inner_marks = offsets, inner & {"volatile", "coherent", "invariant"}
+    return _sized(made, components if is_sized else 0, words, depth)
 
 
-def _sized(made: Type, components: int, words: int) -> Type:
+def _sized(made: Type, components: int, words: int, depth_of_parts: int) -> Type:
     made.components, made.words = min(components, _LARGEST), min(words, _LARGEST)
-    made.depth = 1 + max((part.depth for part in made.parts), default=0)
+    made.depth = depth_of_parts + 1
     if made.depth > MOST_NESTING:
         raise BadInput(f"types nest deeper than the limit of {MOST_NESTING}")
     return made

@@ -6,7 +6,7 @@ from .nir.semantics.intrinsics import intrinsic_meaning
 from .nir.semantics.opcodes import alu_meaning, is_texture_op
 from .nir.semantics.spaces import lowered
 from .spirv.binary.grammar import GLSL, OPCODES, extended_names
-from .spirv.export.operations import extended_meaning, meaning_of
+from .spirv.export.operations import MEANINGS, extended_meaning
 
 #: What the NIR exporter calls its jumps, and the steps that it spells out.
 _NIR_OWN = frozenset({"address", "discard", "halt", "jump", "goto", "goto_if", "break", "continue"})
@@ -15,7 +15,7 @@ _NIR_OWN = frozenset({"address", "discard", "halt", "jump", "goto", "goto_if", "
 @cache
 def spirv_ops() -> frozenset[str]:
     extended = (extended_meaning(GLSL, number) for number in extended_names(GLSL))
-    return frozenset(meaning.op for meaning in (*map(meaning_of, OPCODES), *extended))
+    return frozenset(MEANINGS[op].op for op in OPCODES) | {meaning.op for meaning in extended}
 
 
 def is_known_op(name: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-_TOKEN = re.compile(r';[^\n]*|"(?:\\.|[^"\\])*"|[^\s;"]+', re.DOTALL)
+_TOKEN = r'(?s);[^\n]*|"(?:\\.|[^"\\])*"|[^\s;"]+'
 
 
 class Statement(NamedTuple):
@@ -16,7 +16,7 @@ def statements(text: str) -> list[Statement]:
     found = []
     line, counted = 1, 0
     before = ["", ""]
-    for match in _TOKEN.finditer(text):
+    for match in re.finditer(_TOKEN, text):
         token = match[0]
         if token[0] == ";":
             continue

@@ -2,29 +2,26 @@
 
 import json
 import re
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any
+
+Operands = Sequence[Mapping[str, str]]  # Each has a `kind`, and perhaps a `quantifier`, ? or *.
 
 
-class Operand(NamedTuple):
-    kind: str
-    quantifier: str  # "", "?" or "*".
+class Opcode:
+    __slots__ = ("group", "has_result", "has_type", "name", "operands")
 
-
-class Opcode(NamedTuple):
-    name: str  # Without "Op".
-    group: str
-    has_type: bool
-    has_result: bool
-    operands: tuple[Operand, ...]  # After the type and the result.
-
-
-class Enumerant(NamedTuple):
-    name: str
-    parameters: tuple[Operand, ...]
+    def __init__(self, entry: dict[str, Any]) -> None:
+        self.name: str = entry["opname"][2:]  # Without "Op".
+        self.group: str = entry["class"]
+        operands = entry.get("operands", ())
+        self.has_type = bool(operands) and operands[0]["kind"] == "IdResultType"
+        self.has_result = self.has_type or (bool(operands) and operands[0]["kind"] == "IdResult")
+        self.operands: Operands = operands[self.has_type + self.has_result :]
 
 
 def _read(name: str) -> Any:
@@ -35,22 +32,10 @@ def _read(name: str) -> Any:
     return json.loads((folder / f"{name}.grammar.json").read_bytes())
 
 
-def _operands(entries: list[dict[str, str]]) -> tuple[Operand, ...]:
-    return tuple(Operand(entry["kind"], entry.get("quantifier", "")) for entry in entries)
-
-
-def _opcode(entry: dict[str, Any]) -> Opcode:
-    operands = _operands(entry.get("operands", []))
-    kinds = [operand.kind for operand in operands[:2]]
-    has_type, has_result = "IdResultType" in kinds, "IdResult" in kinds
-    rest = operands[has_type + has_result :]
-    return Opcode(entry["opname"][2:], entry["class"], has_type, has_result, rest)
-
-
 _CORE = _read("spirv.core")
 _KINDS = {kind["kind"]: kind for kind in _CORE["operand_kinds"]}
 
-OPCODES = {entry["opcode"]: _opcode(entry) for entry in _CORE["instructions"]}
+OPCODES = {entry["opcode"]: Opcode(entry) for entry in _CORE["instructions"]}
 Op = SimpleNamespace(**{opcode.name: number for number, opcode in OPCODES.items()})
 
 GLSL = "GLSL.std.450"
@@ -68,11 +53,10 @@ def bases(kind: str) -> list[str]:
 
 
 @cache
-def enumerants(kind: str) -> dict[int, Enumerant]:
+def enumerants(kind: str) -> dict[int, tuple[str, Operands]]:
+    """The name and parameters of each."""
     return {
-        int(str(entry["value"]), 0): Enumerant(
-            entry["enumerant"], _operands(entry.get("parameters", []))
-        )
+        int(str(entry["value"]), 0): (entry["enumerant"], entry.get("parameters", ()))
         for entry in _KINDS[kind]["enumerants"]
     }
 
@@ -80,13 +64,13 @@ def enumerants(kind: str) -> dict[int, Enumerant]:
 @cache
 def values(kind: str) -> SimpleNamespace:
     """An enumeration's numbers by name, as in `values("Decoration").Restrict`."""
-    return SimpleNamespace(**{entry.name: value for value, entry in enumerants(kind).items()})
+    return SimpleNamespace(**{name: value for value, (name, _) in enumerants(kind).items()})
 
 
 def enumerant_name(kind: str, value: int) -> str:
     """The name, or "" if the grammar lacks it."""
     found = enumerants(kind).get(value)
-    return found.name if found else ""
+    return found[0] if found else ""
 
 
 @cache

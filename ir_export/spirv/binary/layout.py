@@ -2,16 +2,22 @@
 
 import struct
 from collections.abc import Sequence
-from typing import NamedTuple
+from contextlib import suppress
+from dataclasses import dataclass
 
 from ...facts import BadInput
-from .grammar import OPCODES, Op, Operand, bases, category, enumerants
+from .grammar import OPCODES, Op, Operands, bases, category, enumerants
+
+_UNPRINTED = "%.0s"  # Takes the word that an enumerant or a string has already shown.
 
 
-class Layout(NamedTuple):
+@dataclass(slots=True, eq=False, repr=False)
+class Layout:
+    """Instructions of one form share it."""
+
     ids: tuple[int, ...]  # Positions among the operand words.
     literals: tuple[int, ...]
-    template: str  # For `str.format`, with the operand words as arguments.
+    template: str  # For `%`, with the result and the type if there are any, and the operand words.
     complete: bool  # Every word is accounted for.
     familiar: bool  # The grammar has the opcode and all enumerants.
 
@@ -28,10 +34,10 @@ def layout_of(op: int, words: Sequence[int], wide: bool = False) -> Layout:
     while type(found) is int:
         key += (words[found],)
         found = _known.get(key)
-    if isinstance(found, Layout):
+    if type(found) is Layout:
         return found
-    decoder = _Decoder(words, wide)
-    layout = decoder.decode(op)
+    decoder = _Decoder(op, words, wide)
+    layout = decoder.decode()
     if not decoder.saw_string:
         key = (op, len(words), wide)
         for position in decoder.enumerants:
@@ -41,9 +47,13 @@ def layout_of(op: int, words: Sequence[int], wide: bool = False) -> Layout:
     return layout
 
 
-def is_fixed(op: int, count: int) -> bool:
-    """Whether `layout_of` has found that `op` with `count` operand words has only one layout."""
-    return isinstance(_known.get((op, count, False)), Layout)
+def fixed_layout(op: int, words: Sequence[int]) -> Layout | None:
+    """The layout, if it is complete, and the same for `op` with any words of this number."""
+    with suppress(BadInput):
+        layout = layout_of(op, words)
+        if layout.complete and _known.get((op, len(words), False)) is layout:
+            return layout
+    return None
 
 
 def decode_string(words: Sequence[int]) -> str:
@@ -62,8 +72,8 @@ def encode_string(text: str) -> list[int]:
 
 
 class _Decoder:
-    def __init__(self, words: Sequence[int], wide: bool) -> None:
-        self.words, self.wide = words, wide
+    def __init__(self, op: int, words: Sequence[int], wide: bool) -> None:
+        self.op, self.words, self.wide = op, words, wide
         self.at = 0
         self.ids: list[int] = []
         self.text: list[str] = []
@@ -71,24 +81,23 @@ class _Decoder:
         self.saw_string = False
         self.familiar = True
 
-    def decode(self, op: int) -> Layout:
-        opcode = OPCODES.get(op)
+    def decode(self) -> Layout:
+        opcode, count = OPCODES.get(self.op), len(self.words)
         if opcode is None:
-            self.familiar = False
+            self.text.append(f"opcode {self.op}")
         else:
+            self.text.append(f"%%%d = Op{opcode.name}" if opcode.has_result else f"Op{opcode.name}")
+            self.text += ["%%%d"] * opcode.has_type
             self._operands(opcode.operands)
-            if self.familiar and self.at < len(self.words):
-                # Later versions of an instruction may gain operands.
-                self.familiar = False
-        count = len(self.words)
-        self.text += [f"{{{position}}}" for position in range(self.at, count)]
-        literals = tuple(sorted(set(range(count)).difference(self.ids)))
+        # Later versions of an instruction may gain operands.
         complete = opcode is not None and self.at == count
-        template = "".join(f" {part}" for part in self.text)
-        return Layout(tuple(self.ids), literals, template, complete, self.familiar)
+        literals = tuple(sorted(set(range(count)).difference(self.ids)))
+        template = " ".join(self.text) + " %d" * (count - self.at)
+        return Layout(tuple(self.ids), literals, template, complete, complete and self.familiar)
 
-    def _operands(self, operands: Sequence[Operand]) -> None:
-        for kind, quantifier in operands:
+    def _operands(self, operands: Operands) -> None:
+        for operand in operands:
+            kind, quantifier = operand["kind"], operand.get("quantifier")
             if not quantifier or self.at < len(self.words):
                 self._operand(kind)
             while quantifier == "*" and self.familiar and self.at < len(self.words):
@@ -102,7 +111,7 @@ class _Decoder:
         match category(kind):
             case "Id":
                 self.ids.append(self.at)
-                self._word("%")
+                self._word("%%%d")
             case "Composite":
                 if self.wide:
                     self._operand("LiteralInteger")
@@ -113,12 +122,17 @@ class _Decoder:
             case other:
                 self._enumerant(kind, is_mask=other == "BitEnum")
 
-    def _word(self, prefix: str = "") -> None:
-        self.text.append(f"{prefix}{{{self.at}}}")
+    def _word(self, text: str = "%d") -> None:
+        self.text.append(text)
         self.at += 1
 
     def _literal(self, kind: str) -> None:
-        if kind == "LiteralString":
+        is_name = kind == "LiteralString" and self.op in (Op.Name, Op.MemberName)
+        if is_name or kind == "LiteralContextDependentNumber":
+            # Names are too many to decode one by one, and nothing prints them.
+            for _ in self.words[self.at :]:
+                self._word()
+        elif kind == "LiteralString":
             self._string()
         elif kind == "LiteralSpecConstantOpInteger":
             self.enumerants.append(self.at)
@@ -126,20 +140,17 @@ class _Decoder:
             if inner is None or self.words[self.at] == Op.SpecConstantOp:
                 self.familiar = False
                 return
-            self.text.append(inner.name)
-            self.at += 1
+            self._word(inner.name + _UNPRINTED)
             self._operands(inner.operands)
         else:
             self._word()
-            while kind == "LiteralContextDependentNumber" and self.at < len(self.words):
-                self._word()
 
     def _string(self) -> None:
         self.saw_string = True
         for end in range(self.at, len(self.words)):
             if not self.words[end] >> 24:
                 text = decode_string(self.words[self.at : end + 1])
-                self.text.append('"' + text.replace("{", "{{").replace("}", "}}") + '"')
+                self.text.append(f'"{text.replace("%", "%%")}"' + _UNPRINTED * (end + 1 - self.at))
                 self.at = end + 1
                 return
         raise BadInput("has a string with no end")
@@ -152,7 +163,6 @@ class _Decoder:
             self._word()
             self.familiar = False
             return
-        self.at += 1
-        self.text.append("|".join(table[part].name for part in parts))
+        self._word("|".join(table[part][0] for part in parts) + _UNPRINTED)
         for part in parts:
-            self._operands(table[part].parameters)
+            self._operands(table[part][1])

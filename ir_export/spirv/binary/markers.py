@@ -1,22 +1,21 @@
 """Debug instructions: what they are, and which line and scope they put in force."""
 
-from string import digits
-
 from .grammar import DEBUG_INFO, Op, extended_names
 from .layout import decode_string
 from .module import Instruction, Module
 
-_EXTENDED = (Op.ExtInst, Op.ExtInstWithForwardRefsKHR)
+EXTENDED = (Op.ExtInst, Op.ExtInstWithForwardRefsKHR)
 _DEBUG_SETS = (DEBUG_INFO, "OpenCL.DebugInfo.100", "DebugInfo")
 LINE_OPS = (Op.Line, Op.NoLine)
 MARKERS = ("Line", "NoLine", "DebugLine", "DebugNoLine", "DebugScope", "DebugNoScope")
+_MAY_BE_DEBUG = frozenset({*LINE_OPS, *EXTENDED})
 _GLSLANG = 8
 
 
 def set_name(imported: Instruction) -> str:
     """Later versions of the debug set only add to it, so all go by the name of the first."""
     name = decode_string(imported.args)
-    return DEBUG_INFO if name.rstrip(digits) == DEBUG_INFO.rstrip(digits) else name
+    return DEBUG_INFO if name.rstrip("0123456789") == DEBUG_INFO.removesuffix("100") else name
 
 
 def debug_sets(module: Module) -> set[int]:
@@ -28,7 +27,7 @@ def debug_name(module: Module, instruction: Instruction) -> str:
     """`Line`, `DebugDeclare` and so on; "" for an instruction that is not debug information."""
     if instruction.op in LINE_OPS:
         return "Line" if instruction.op == Op.Line else "NoLine"
-    if instruction.op in _EXTENDED:
+    if instruction.op in EXTENDED:
         name = module.instruction_sets.get(instruction.args[0])
         if name in _DEBUG_SETS:
             # The three sets number what they share alike.
@@ -50,6 +49,9 @@ def attach_markers(module: Module) -> None:
                 line = None
             scope = None
             for instruction in run:
+                if instruction.op not in _MAY_BE_DEBUG:
+                    instruction.line, instruction.scope = line, scope
+                    continue
                 match debug_name(module, instruction):
                     case "Line" | "DebugLine":
                         line = instruction

@@ -10,8 +10,6 @@ from .grammar import OPCODES, Op
 from .layout import Layout, layout_of
 
 MAGIC = 0x07230203
-_NAMES = {op: f"Op{opcode.name}" for op, opcode in OPCODES.items()}
-
 
 EXITS = {
     Op.Return: "return",
@@ -44,34 +42,40 @@ class Instruction:
 
     @property
     def name(self) -> str:
-        return _NAMES.get(self.op) or f"opcode {self.op}"
+        return f"Op{OPCODES[self.op].name}" if self.op in OPCODES else f"opcode {self.op}"
 
     def ids(self) -> list[int]:
         """The ids among its operands."""
-        args = self.args
-        return [args[position] for position in self.layout.ids]
+        args, found = self.args, []
+        for position in self.layout.ids:
+            found.append(args[position])
+        return found
 
     def become(self, op: int, args: list[int]) -> None:
         """Change the operation, and keep the result, type and line."""
         self.op, self.args, self.layout = op, args, layout_of(op, args)
 
-    def __str__(self) -> str:
-        name = _NAMES.get(self.op) or self.name
-        operands = self.layout.template.format(*self.args)
+    def text(self) -> str:
         if self.type:
-            return f"%{self.result} = {name} %{self.type}{operands}"
-        return f"%{self.result} = {name}{operands}" if self.result else name + operands
+            return self.layout.template % (self.result, self.type, *self.args)
+        return self.layout.template % ((self.result, *self.args) if self.result else (*self.args,))
+
+    __str__ = text
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Block:
+    """A basic block."""
+
     label: Instruction
     body: list[Instruction] = field(default_factory=list)  # Ends with the terminator.
     before: list[Instruction] = field(default_factory=list)  # Line markers ahead of the label.
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Function:
+    """One that is only declared has no blocks."""
+
     head: Instruction
     before: list[Instruction]  # What stands between the previous function and this one.
     parameters: list[Instruction] = field(default_factory=list)  # And line markers among them.
@@ -91,8 +95,10 @@ class Function:
         yield from self.end
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Module:
+    """The words of the header, and the instructions in their order."""
+
     version: int
     generator: int
     bound: int
@@ -102,6 +108,7 @@ class Module:
     functions: list[Function] = field(default_factory=list)
     trailer: list[Instruction] = field(default_factory=list)
     instruction_sets: dict[int, str] = field(default_factory=dict)
+    has_markers: bool = False  # As it was read: some instruction may have a line or a scope.
     # Instructions of which the grammar does not explain every word.
     obscure: list[Instruction] = field(default_factory=list)
 
@@ -112,12 +119,17 @@ class Module:
         yield from self.trailer
 
     def to_bytes(self) -> bytes:
-        words = array("I", [MAGIC, self.version, self.generator, self.bound, self.schema])
+        plain = [MAGIC, self.version, self.generator, self.bound, self.schema]
         for instruction in self.instructions():
-            front = [word for word in (instruction.type, instruction.result) if word]
-            words.append(1 + len(front) + len(instruction.args) << 16 | instruction.op)
-            words.extend(front)
-            words.extend(instruction.args)
+            first_word, args = len(instruction.args) << 16 | instruction.op, instruction.args
+            if instruction.type:
+                plain += first_word + (3 << 16), instruction.type, instruction.result
+            elif instruction.result:
+                plain += first_word + (2 << 16), instruction.result
+            else:
+                plain.append(first_word + (1 << 16))
+            plain += args
+        words = array("I", plain)
         if self.byte_order != sys.byteorder:
             words.byteswap()
         return words.tobytes()

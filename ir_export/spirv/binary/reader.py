@@ -2,26 +2,22 @@
 
 import sys
 from array import array
+from dataclasses import replace
+from itertools import repeat
 from operator import attrgetter
 
 from ...facts import MOST_BYTES, MOST_INSTRUCTIONS, BadInput
 from .grammar import OPCODES, Op, values
-from .layout import Layout, is_fixed, layout_of
+from .layout import Layout, fixed_layout, layout_of
 from .markers import LINE_OPS, attach_markers, debug_name, debug_sets, set_name
 from .module import MAGIC, TERMINATORS, Block, Function, Instruction, Module
 
 _HEADER_WORDS = 5
-_FRONT_WORDS = {op: opcode.has_type + opcode.has_result for op, opcode in OPCODES.items()}
-# Names are too many to decode one by one, and nothing but their target is an id.
-_NAME_LAYOUTS = {
-    Op.Name: layout_of(Op.Name, [1, 0]),
-    Op.MemberName: layout_of(Op.MemberName, [1, 0, 0]),
-}
 _SETS_WITH_LITERALS = ("OpenCL.DebugInfo.100", "DebugInfo", "OpenCL.std")
-_OP, _TYPE = attrgetter("op"), attrgetter("type")
+_OP = attrgetter("op")
 
-# What an instruction's first word tells: its opcode, its length, the words of its type and result,
-# and its layout if that is complete and depends on nothing else.
+# What an instruction's first word tells: its opcode, its length, how many words stand before
+# its operands, and its layout if that is complete and depends on nothing else.
 _Form = tuple[int, int, int, Layout | None]
 _forms: dict[int, _Form] = {}
 
@@ -29,14 +25,16 @@ _forms: dict[int, _Form] = {}
 def read_module(data: bytes) -> Module:
     words, byte_order = _words(data)
     module = Module(words[1], words[2], words[3], words[4], byte_order)
-    instructions, definitions = _split(words, module)
-    imports = Op.ExtInstImport
-    module.instruction_sets = {
-        id_: set_name(found) for id_, found in definitions.items() if found.op == imports
-    }
-    _check_ids(module, instructions, definitions)
+    instructions, defined, used = _split(words, module)
+    if any(name in _SETS_WITH_LITERALS for name in module.instruction_sets.values()):
+        _hide_literals(module, instructions)
+    if not defined.keys() >= used:
+        _check_ids(module, instructions, {*defined})
     _nest(module, instructions)
-    if debug_sets(module) or Op.Line in map(_OP, instructions):
+    # An OpLine names its file by an OpString.
+    has_lines = Op.String in map(_OP, module.globals) and Op.Line in map(_OP, instructions)
+    if has_lines or debug_sets(module):
+        module.has_markers = True
         attach_markers(module)
     return module
 
@@ -51,7 +49,7 @@ def _place(instructions: list[Instruction], wanted: Instruction) -> str:
     for instruction in instructions:
         if instruction is wanted:
             break
-        at += 1 + _FRONT_WORDS.get(instruction.op, 0) + len(instruction.args)
+        at += _front_words(instruction.op) + len(instruction.args)
     return f"{wanted.name} at byte {4 * at}"
 
 
@@ -75,62 +73,91 @@ def _words(data: bytes) -> tuple[list[int], str]:
     return words.tolist(), orders[data[:4]]
 
 
-def _split(words: list[int], module: Module) -> tuple[list[Instruction], dict[int, Instruction]]:
+def _front_words(op: int) -> int:
+    return 1 + OPCODES[op].has_type + OPCODES[op].has_result if op in OPCODES else 1
+
+
+def _split(
+    words: list[int], module: Module
+) -> tuple[list[Instruction], dict[int, Instruction], set[int]]:
+    """The instructions, those that define each id, and the ids that they use."""
     instructions: list[Instruction] = []
     definitions: dict[int, Instruction] = {}
+    used: list[int] = []
     at, total, bound = _HEADER_WORDS, len(words), module.bound
-    for _ in range(MOST_INSTRUCTIONS):
+    blank = object.__new__  # Filling an instruction in here saves a tenth of the reader's time.
+    for _ in repeat(None, MOST_INSTRUCTIONS):
         if at == total:
-            return instructions, definitions
-        op, length, front, layout = _forms.get(words[at]) or _form(words[at])
-        start, end = at + 1 + front, at + length
-        if not start <= end <= total:
+            break
+        op, length, front, layout = _forms.get(words[at]) or _form(words, at)
+        end = at + length
+        if end > total:
             raise BadInput(_bad_length(at, end, total))
-        args = words[start:end]
-        type_ = words[at + 1] if front == 2 else 0
-        result = words[start - 1] if front else 0
-        if layout:
-            instruction = Instruction(op, type_, result, args, layout)
+        instruction = blank(Instruction)
+        instruction.op = op
+        instruction.args = args = words[at + front : end]
+        instruction.line = instruction.scope = None
+        if front == 1:
+            instruction.type = instruction.result = 0
         else:
-            instruction = Instruction(
-                op, type_, result, args, _decode(words, at, args, definitions)
-            )
-            if not instruction.layout.complete:
-                module.obscure.append(instruction)
-        if front:
-            if result in definitions or not 0 < result < bound or (front == 2 and not type_):
-                problem = _bad_result(instruction, definitions, bound)
-                raise BadInput(f"{instruction.name} at byte {4 * at} {problem}")
+            if front == 2:
+                instruction.type, result = 0, words[at + 1]
+            else:
+                instruction.type = type_ = words[at + 1]
+                result = words[at + 2]
+                if not type_:
+                    raise _refusal(op, at, "has the type %0, which is undefined")
+                used.append(type_)
+            if result in definitions:
+                raise _refusal(op, at, f"defines %{result} a second time")
+            if not 0 < result < bound:
+                raise _refusal(op, at, f"defines %{result}, outside the header's bound of {bound}")
+            instruction.result = result
             definitions[result] = instruction
+        instruction.layout = layout = layout or _decode(module, instruction, at, definitions)
+        if layout.literals:
+            for position in layout.ids:
+                used.append(args[position])
+        else:
+            used += args
         instructions.append(instruction)
         at = end
     if at < total:
         place = f"the instruction at byte {4 * at}"
         raise BadInput(f"{place} is past the limit of {MOST_INSTRUCTIONS} instructions")
-    return instructions, definitions
+    return instructions, definitions, set(used)
 
 
-def _form(first_word: int) -> _Form:
-    op = first_word & 0xFFFF
-    return op, first_word >> 16, _FRONT_WORDS.get(op, 0), None
+def _form(words: list[int], at: int) -> _Form:
+    op, length = words[at] & 0xFFFF, words[at] >> 16
+    front = _front_words(op)
+    if not front <= length <= len(words) - at:
+        raise BadInput(_bad_length(at, at + length, len(words)))
+    if op not in OPCODES:
+        return op, length, front, None
+    layout = None if op == Op.Switch else fixed_layout(op, words[at + front : at + length])
+    form = _forms[words[at]] = op, length, front, layout
+    return form
 
 
 def _decode(
-    words: list[int], at: int, args: list[int], definitions: dict[int, Instruction]
+    module: Module, instruction: Instruction, at: int, definitions: dict[int, Instruction]
 ) -> Layout:
-    """The layout of the instruction at word `at`. It is kept if its first word decides it."""
-    op, length, front, _ = _form(words[at])
-    if op in _NAME_LAYOUTS and len(args) > 1:
-        layout, fixed = _NAME_LAYOUTS[op], True
-    else:
-        try:
-            layout = layout_of(op, args, op == Op.Switch and _is_wide(args, definitions))
-        except BadInput as error:
-            raise BadInput(f"Op{OPCODES[op].name} at byte {4 * at} {error}") from None
-        fixed = layout.complete and op != Op.Switch and is_fixed(op, len(args))
-    if op in OPCODES:
-        _forms[words[at]] = op, length, front, layout if fixed else None
+    """The layout of an instruction whose first word does not decide it."""
+    op, args = instruction.op, instruction.args
+    try:
+        layout = layout_of(op, args, op == Op.Switch and _is_wide(args, definitions))
+    except BadInput as error:
+        raise _refusal(op, at, str(error)) from None
+    if not layout.complete:
+        module.obscure.append(instruction)
+    if op == Op.ExtInstImport:
+        module.instruction_sets[instruction.result] = set_name(instruction)
     return layout
+
+
+def _refusal(op: int, at: int, problem: str) -> BadInput:
+    return BadInput(f"Op{OPCODES[op].name} at byte {4 * at} {problem}")
 
 
 def _bad_length(at: int, end: int, total: int) -> str:
@@ -142,32 +169,17 @@ def _bad_length(at: int, end: int, total: int) -> str:
     return f"{place} is too short for its result"
 
 
-def _bad_result(instruction: Instruction, definitions: dict[int, Instruction], bound: int) -> str:
-    if instruction.result in definitions:
-        return f"defines %{instruction.result} a second time"
-    if 0 < instruction.result < bound:
-        return "has the type %0, which is undefined"
-    return f"defines %{instruction.result}, outside the header's bound of {bound}"
-
-
 def _is_wide(args: list[int], definitions: dict[int, Instruction]) -> bool:
     selector = definitions.get(args[0]) if args else None
     type_ = definitions.get(selector.type) if selector else None
     return type_ is not None and type_.op == Op.TypeInt and type_.args[0] > 32
 
 
-def _check_ids(
-    module: Module, instructions: list[Instruction], definitions: dict[int, Instruction]
-) -> None:
-    defined = {0, *definitions}
+def _check_ids(module: Module, instructions: list[Instruction], defined: set[int]) -> None:
+    defined.add(0)
     for instruction in module.obscure:
         if instruction.op not in OPCODES:
             defined.update(instruction.args[:2])
-    if any(name in _SETS_WITH_LITERALS for name in module.instruction_sets.values()):
-        _hide_literals(module, instructions)
-    used = {i.args[position] for i in instructions for position in i.layout.ids}
-    if 0 not in used and used <= defined and defined.issuperset(map(_TYPE, instructions)):
-        return
     for instruction in instructions:
         missing = [word for word in instruction.ids() if word not in defined or not word]
         if missing or instruction.type not in defined:
@@ -180,7 +192,7 @@ def _hide_literals(module: Module, instructions: list[Instruction]) -> None:
     for instruction in instructions:
         is_extended = instruction.op == Op.ExtInst
         if is_extended and module.instruction_sets.get(instruction.args[0]) in _SETS_WITH_LITERALS:
-            instruction.layout = instruction.layout._replace(ids=(0,), complete=False)
+            instruction.layout = replace(instruction.layout, ids=(0,), complete=False)
             module.obscure.append(instruction)
 
 
@@ -197,7 +209,7 @@ def _nest(module: Module, instructions: list[Instruction]) -> None:
     for instruction in instructions:
         op = instruction.op
         if op not in structural:
-            if function and not block and op in OPCODES and not debug_name(module, instruction):
+            if block is None and function and op in OPCODES and not debug_name(module, instruction):
                 raise refuse(instruction, "stands outside any block")
             current.append(instruction)
         elif op in TERMINATORS:

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ...facts import BadInput, Export
-from ..binary.grammar import OPCODES
 from ..binary.module import Module
 from ..binary.reader import place_of, read_module
 from .context import Context
 from .function import FunctionExporter
-from .globals import export_entry_points, export_globals, export_marks
+from .globals import declare, export_entry_points, export_marks, export_variables
 from .source import export_source
 
 
@@ -26,13 +25,11 @@ def export_code(module: Module, base: int) -> Context:
     """All facts but those that lead back to the source."""
     context = Context(module, base)
     with _blaming_the_instruction(context):
-        context.number([i for i in module.globals if i.result or i.op not in OPCODES])
+        declare(context, module.globals)
         functions = {f.head.result: FunctionExporter(context, f) for f in module.functions}
         context.body_size = sum(f.last - f.id + 2 for f in functions.values())
-        if module.obscure:
-            context.adopt_unknown_results()
         export_entry_points(context)
-        export_globals(context)
+        export_variables(context)
         for function in functions.values():
             function.export(functions)
         functions.clear()  # With no cycle, a module is freed at once, and needs no collector.

@@ -1,5 +1,7 @@
 """The state that the parts of the SPIR-V exporter share."""
 
+from functools import cached_property
+
 from ...builder import FactBuilder
 from ...derefs import Deref, DerefTable
 from ...facts import FIRST_LOCAL_ID
@@ -17,7 +19,7 @@ class Context:
         self.numbered: list[Instruction] = []  # In the order of their fact ids.
         self.ids: dict[int, int] = {}  # From the module's own ids to fact ids.
         self.definitions: dict[int, Instruction] = {}
-        self.declarations = Declarations(module, self.ids.__getitem__)
+        self.declarations = Declarations(self.ids.__getitem__)
         self.deref_table = DerefTable(self.facts)
         self.derefs: dict[int, Deref] = {}  # By the pointer's own id.
         self.stages: set[str] = set()
@@ -33,16 +35,22 @@ class Context:
                 ids[result] = id_
                 definitions[result] = instruction
         self.numbered += instructions
+        if self.module.obscure:
+            self._adopt_unknown_results(instructions, first)
         return first
 
-    def adopt_unknown_results(self) -> None:
+    def _adopt_unknown_results(self, instructions: list[Instruction], first: int) -> None:
         """An id that nothing known defines is the result of the first opcode that may do so."""
-        for id_, instruction in enumerate(self.numbered, self.base + FIRST_LOCAL_ID):
+        for id_, instruction in enumerate(instructions, first):
             if instruction.op not in OPCODES:
                 for word in instruction.args[:2]:
-                    if word not in self.ids:
+                    if word not in self.ids and word not in self._known_results:
                         self.ids[word] = id_
                         self.definitions[word] = instruction
+
+    @cached_property
+    def _known_results(self) -> set[int]:
+        return {instruction.result for instruction in self.module.instructions()}
 
     def instruction(self, fact_id: int) -> Instruction:
         return self.numbered[fact_id - self.base - FIRST_LOCAL_ID]

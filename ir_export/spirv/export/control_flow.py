@@ -6,6 +6,7 @@ from ..binary.markers import LINE_OPS
 from ..binary.module import Block, Function, Instruction
 
 MERGES = (Op.LoopMerge, Op.SelectionMerge)
+_AFTER_MERGE = frozenset({*LINE_OPS, Op.ExtInst})
 _BRANCH, _CONDITIONAL, _SWITCH = Op.Branch, Op.BranchConditional, Op.Switch
 
 
@@ -14,16 +15,16 @@ def successors(block: Block) -> list[int]:
     last = block.body[-1]
     if last.op == _BRANCH:
         return last.args[:1]
-    if last.op in (_CONDITIONAL, _SWITCH):
-        return list(dict.fromkeys(last.ids()[1:]))
-    return []
+    if last.op == _CONDITIONAL:
+        return last.args[1:2] if last.args[1] == last.args[2] else last.args[1:3]
+    return list(dict.fromkeys(last.ids()[1:])) if last.op == _SWITCH else []
 
 
 def merge_of(block: Block) -> Instruction | None:
     """The block's OpLoopMerge or OpSelectionMerge."""
     body = block.body
     at = len(body) - 2
-    while at >= 0 and (body[at].op in LINE_OPS or body[at].op == Op.ExtInst):
+    while at >= 0 and body[at].op in _AFTER_MERGE:
         at -= 1
     return body[at] if at >= 0 and body[at].op in MERGES else None
 

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...facts import MOST_PARTS
 from ...value_types import (
     FLOAT_FORMATS,
+    NO_MARKS,
     Type,
     finite_float,
     repeated_type,
@@ -14,9 +16,10 @@ from ...value_types import (
     struct_type,
 )
 from ..binary.grammar import OPCODES, Op, enumerant_name
-from ..binary.module import Instruction, Module
+from ..binary.module import Instruction
 
 DECORATING = frozenset({Op.Decorate, Op.DecorateId, Op.DecorateString})
+NAMES = frozenset({Op.Name, Op.MemberName})
 _MARKS = {
     "Volatile": "volatile",
     "Coherent": "coherent",
@@ -54,15 +57,20 @@ class Scalar(NamedTuple):
         return str(self.bits - (1 << self.type.width) if is_negative else self.bits)
 
 
-def marks_of(decorations: Decorated) -> frozenset[str]:
-    marks = frozenset(_MARKS[name] for name in decorations if name in _MARKS)
-    return marks | _WORST_MARKS if any(name.isdigit() for name in decorations) else marks
+def marks_of(decorations: Decorated | None) -> frozenset[str]:
+    return _marks_named(*decorations) if decorations else NO_MARKS
+
+
+@lru_cache(maxsize=256)
+def _marks_named(*names: str) -> frozenset[str]:
+    marks = frozenset(_MARKS[name] for name in names if name in _MARKS)
+    return marks | _WORST_MARKS if any(name.isdigit() for name in names) else marks
 
 
 class Declarations:
     """Keyed by the module's own ids. `fact_id` gives the id that a type has in facts."""
 
-    def __init__(self, module: Module, fact_id: Callable[[int], int]) -> None:
+    def __init__(self, fact_id: Callable[[int], int]) -> None:
         self._fact_id = fact_id
         self.decorations: dict[int, Decorated] = defaultdict(dict)
         self.member_decorations: dict[int, dict[int, Decorated]] = defaultdict(dict)
@@ -74,14 +82,26 @@ class Declarations:
         self.blocks: set[Type] = set()
         self.texel_buffers: set[int] = set()
         self.capabilities: set[int] = set()
-        for instruction in module.globals:
-            if instruction.op in _ANNOTATIONS:
+        #: Entry points and their execution modes.
+        self.modes: list[Instruction] = []
+        #: Global variables, and the other globals that name one.
+        self.addressed: dict[int, Instruction] = {}
+
+    def note(self, instructions: list[Instruction]) -> None:
+        """Take in the globals that have no result, ahead of the types that they bear on."""
+        for instruction in instructions:
+            op, args = instruction.op, instruction.args
+            if op in _ANNOTATIONS:
                 self._annotate(instruction)
-            elif instruction.op == Op.Capability:
-                self.capabilities.add(instruction.args[0])
-            elif instruction.op not in OPCODES and instruction.args:
+            elif op == Op.Capability:
+                self.capabilities.add(args[0])
+            elif op in (Op.EntryPoint, Op.ExecutionMode):
+                self.modes.append(instruction)
+            elif op == Op.TypeForwardPointer:
+                self.types[args[0]] = Type(self._fact_id(args[0]), "pointer", components=1, words=2)
+            elif op not in OPCODES and args:
                 # It may be a decoration, and those name their target first.
-                self.decorations[instruction.args[0]][str(instruction.op)] = []
+                self.decorations[args[0]][str(op)] = []
 
     def _annotate(self, instruction: Instruction) -> None:
         op, args = instruction.op, instruction.args
@@ -109,13 +129,15 @@ class Declarations:
         made = self.types[instruction.result] = self._make_type(instruction)
         return made
 
-    def declare_forward(self, instruction: Instruction) -> None:
-        type_id = instruction.args[0]
-        self.types[type_id] = Type(self._fact_id(type_id), "pointer", components=1, words=2)
-
     def _make_type(self, instruction: Instruction) -> Type:
         args, id_ = instruction.args, self._fact_id(instruction.result)
         match OPCODES[instruction.op].name:
+            case "TypePointer" | "TypeUntypedPointerKHR":
+                storage_class = enumerant_name("StorageClass", args[0])
+                pointee = args[1] if instruction.op == Op.TypePointer else 0
+                self.pointers[instruction.result] = Pointer(storage_class, pointee)
+                words = 2 if storage_class == "PhysicalStorageBuffer" else 0
+                return Type(id_, "pointer", components=1, words=words)
             case "TypeBool":
                 return scalar_type(id_, "bool", 1)
             case "TypeInt" if args[0] in (8, 16, 32, 64):
@@ -136,19 +158,13 @@ class Declarations:
                 return repeated_type(id_, "array", self.type_of(args[0]), 0)
             case "TypeStruct":
                 return self._make_struct(instruction, id_)
-            case "TypePointer" | "TypeUntypedPointerKHR":
-                storage_class = enumerant_name("StorageClass", args[0])
-                pointee = args[1] if instruction.op == Op.TypePointer else 0
-                self.pointers[instruction.result] = Pointer(storage_class, pointee)
-                words = 2 if storage_class == "PhysicalStorageBuffer" else 0
-                return Type(id_, "pointer", components=1, words=words)
             case "TypeImage" if enumerant_name("Dim", args[1]) == "Buffer":
                 self.texel_buffers.add(instruction.result)
         return Type(id_, "opaque", components=1)
 
     def _make_struct(self, instruction: Instruction, id_: int) -> Type:
         members = self.member_decorations.get(instruction.result, {})
-        marks = {position: marks_of(decorations) for position, decorations in members.items()}
+        marks = [marks_of(members.get(position)) for position in range(len(instruction.args))]
         made = struct_type(id_, [self.type_of(member) for member in instruction.args], marks)
         decorations = self.decorations.get(instruction.result, {})
         if "BufferBlock" in decorations:
@@ -189,6 +205,7 @@ def leaves(type_: Type) -> list[Type]:
     return found
 
 
+@lru_cache(maxsize=256)
 def _decoration(number: int) -> str:
     return enumerant_name("Decoration", number) or str(number)
 

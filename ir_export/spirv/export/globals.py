@@ -5,9 +5,9 @@ from ..binary.layout import decode_string
 from ..binary.markers import debug_sets
 from ..binary.module import Instruction
 from .context import Context
-from .declarations import marks_of
+from .declarations import NAMES, marks_of
 from .memory import export_variable, keep_address
-from .operations import meaning_of
+from .operations import MEANINGS
 
 _STAGES = {
     "Vertex": "vertex",
@@ -41,7 +41,7 @@ def export_entry_points(context: Context) -> None:
         context.facts.marked.append((context.base, "passthrough"))
     entries: set[int] = set()
     rounding: dict[tuple[int, str], set[int]] = {}
-    for instruction in context.module.globals:
+    for instruction in context.declarations.modes:
         context.current, args = instruction, instruction.args
         if instruction.op == Op.EntryPoint:
             stage = _STAGES.get(enumerant_name("ExecutionModel", args[0]), "unknown")
@@ -49,7 +49,7 @@ def export_entry_points(context: Context) -> None:
             entries.add(args[1])
             row = (context.ids[args[1]], stage, decode_string(args[2:]))
             context.facts.entry_point.append(row)
-        elif instruction.op == Op.ExecutionMode:
+        else:
             name = enumerant_name("ExecutionMode", args[1])
             if name in ("DenormFlushToZero", "RoundingModeRTZ", ""):
                 context.facts.marked.append((context.base, "unusual_floats"))
@@ -60,52 +60,63 @@ def export_entry_points(context: Context) -> None:
             context.facts.rounding_mode.append((context.base, width, mode))
 
 
-def export_globals(context: Context) -> None:
-    declarations, forward = context.declarations, Op.TypeForwardPointer
-    debug = debug_sets(context.module)
-    for instruction in context.module.globals:
-        context.current = instruction
-        if instruction.op == forward:
-            declarations.declare_forward(instruction)
+def declare(context: Context, globals_: list[Instruction]) -> None:
+    """Number these globals, and export all that no function bears on: types and constants."""
+    declarations, facts, debug = context.declarations, context.facts, debug_sets(context.module)
+    numbered = [i for i in globals_ if i.result or i.op not in OPCODES]
+    first = context.number(numbered)
+    declarations.note([i for i in globals_ if not i.result and i.op not in NAMES])
+    addressed = declarations.addressed
+    for id_, instruction in enumerate(numbered, first):
+        context.current, op = instruction, instruction.op
+        if op in _TYPES:
+            facts.add_type(declarations.declare_type(instruction))
         elif not instruction.result:
-            if instruction.op not in OPCODES:
-                _export_unknown(context, instruction)
-        elif instruction.op in _TYPES:
-            context.facts.add_type(declarations.declare_type(instruction))
-        elif instruction.type and instruction.op != Op.ExtInst:
-            _export_value(context, instruction)
-        if instruction.op in _NAMING and debug.isdisjoint(instruction.ids()[:1]):
+            _export_unknown(context, instruction)
+        elif instruction.type and op != Op.ExtInst:
+            _export_value(context, id_, instruction)
+        names_variable = op in _NAMING and not addressed.keys().isdisjoint(instruction.args)
+        if names_variable and debug.isdisjoint(instruction.ids()[:1]):
+            addressed[instruction.result] = instruction
+
+
+def export_variables(context: Context) -> None:
+    for instruction in context.declarations.addressed.values():
+        context.current, id_ = instruction, context.ids[instruction.result]
+        if instruction.op == Op.Variable:
+            export_variable(context, id_, instruction, function=0)
+        else:
             for operand in instruction.ids():
-                keep_address(context, context.ids[instruction.result], operand)
+                keep_address(context, id_, operand)
 
 
 def export_marks(context: Context) -> None:
     """The marks of all but derefs, which have theirs already."""
     facts, ids = context.facts, context.ids
     for target, decorations in context.declarations.decorations.items():
-        if target in ids and (target not in context.derefs or "NonUniform" in decorations):
-            facts.add_marks(ids[target], marks_of(decorations))
+        marks = marks_of(decorations)
+        if marks and target in ids and (target not in context.derefs or "non_uniform" in marks):
+            facts.add_marks(ids[target], marks)
     facts.marked.extend((ids[id_], "pinned") for id_ in sorted(context.declarations.pinned))
 
 
-def _export_value(context: Context, instruction: Instruction) -> None:
-    facts, id_ = context.facts, context.ids[instruction.result]
-    type_id = context.ids[instruction.type]
-    if instruction.op == Op.Variable:
-        export_variable(context, instruction, function=0)
-        op = class_ = "variable"
-    elif instruction.op == Op.Undef:
-        op = class_ = "undef"
-    elif instruction.op in _CONSTANTS:
+def _export_value(context: Context, id_: int, instruction: Instruction) -> None:
+    facts = context.facts
+    if instruction.op in _CONSTANTS:
         op = class_ = "constant"
         scalars = context.declarations.declare_constant(instruction) or ()
         for component, (type_, bits) in enumerate(scalars):
             facts.add_literal(id_, component, bits)
             if type_.scalar == "float":
                 facts.add_float(id_, component, bits, type_.width)
+    elif instruction.op == Op.Variable:
+        op = class_ = "variable"
+        context.declarations.addressed[instruction.result] = instruction
+    elif instruction.op == Op.Undef:
+        op = class_ = "undef"
     else:
-        op, class_ = meaning_of(instruction.op).op, "specialization"
-    facts.instruction.append((id_, 0, op, class_, type_id))
+        op, class_ = MEANINGS[instruction.op].op, "specialization"
+    facts.instruction.append((id_, 0, op, class_, context.ids[instruction.type]))
 
 
 def _export_unknown(context: Context, instruction: Instruction) -> None:
@@ -113,5 +124,5 @@ def _export_unknown(context: Context, instruction: Instruction) -> None:
     context.facts.unknown[instruction.name] += 1
     for word in instruction.args[:2]:
         if context.definitions.get(word) is instruction:
-            row = (context.ids[word], 0, meaning_of(instruction.op).op, "specialization", 0)
+            row = (context.ids[word], 0, MEANINGS[instruction.op].op, "specialization", 0)
             context.facts.instruction.append(row)

@@ -7,6 +7,7 @@ from ..binary.grammar import Op, enumerant_name, values
 from ..binary.module import Instruction
 from .context import Context
 from .declarations import Decorated, marks_of
+from .operations import ACCESS_CHAINS
 
 _STORAGE = {
     "Function": "function",
@@ -41,16 +42,15 @@ _VOLATILE = frozenset({"volatile"})
 _COMPARE_EXCHANGES = (Op.AtomicCompareExchange, Op.AtomicCompareExchangeWeak)
 
 
-def export_variable(context: Context, instruction: Instruction, function: int) -> None:
-    facts, id_ = context.facts, context.ids[instruction.result]
-    type_, storage, marks = _describe_pointer(context, instruction.result)
-    decorations = context.declarations.decorations.get(instruction.result, {})
+def export_variable(context: Context, id_: int, instruction: Instruction, function: int) -> None:
+    type_, storage, marks = _describe_pointer(context, instruction.type, instruction.result)
+    decorations = context.declarations.decorations.get(instruction.result)
     if decorations:
         marks |= _export_decorations(context, id_, decorations)
     root = context.deref_table.variable(id_, function, type_, storage, marks)
     context.derefs[instruction.result] = root
     if len(instruction.args) > 1 and instruction.layout.familiar:
-        facts.initializer.append((id_, context.ids[instruction.args[1]]))
+        context.facts.initializer.append((id_, context.ids[instruction.args[1]]))
         root.whole = True
         keep_address(context, id_, instruction.args[1])
 
@@ -68,13 +68,14 @@ def _export_decorations(context: Context, id_: int, decorations: Decorated) -> f
     return frozenset()
 
 
-def _describe_pointer(context: Context, value: int) -> tuple[Type, str, frozenset[str]]:
+def _describe_pointer(
+    context: Context, type_id: int, value: int
+) -> tuple[Type, str, frozenset[str]]:
     """What a pointer leads to, where that is, and its marks."""
     declarations = context.declarations
-    storage_class, pointee = declarations.pointers.get(context.type_id_of(value), ("", 0))
+    storage_class, pointee = declarations.pointers.get(type_id, ("", 0))
     storage = _STORAGE.get(storage_class, "unknown")
-    decorations = declarations.decorations.get(value)
-    marks = marks_of(decorations) if decorations else frozenset()
+    marks = marks_of(declarations.decorations.get(value))
     if not pointee or storage == "unknown":
         # Two accesses through one untyped pointer need not cover the same bytes.
         marks |= _VOLATILE
@@ -92,8 +93,8 @@ def _describe_pointer(context: Context, value: int) -> tuple[Type, str, frozense
         marks |= {"aliased"}
     elif storage_class == "PushConstant":
         marks |= {"always_bound"}
-    if block.kind == "struct" and len(block.member_marks) == block.length > 0:
-        marks |= frozenset.intersection(*block.member_marks.values()) & {"restrict", "read_only"}
+    if block.kind == "struct" and block.member_marks:
+        marks |= frozenset.intersection(*block.member_marks) & {"restrict", "read_only"}
     return type_, storage, marks
 
 
@@ -103,7 +104,7 @@ def deref_of(context: Context, value: int) -> Deref:
 
 
 def export_pointer(context: Context, value: int, kind: str) -> Deref:
-    type_, storage, marks = _describe_pointer(context, value)
+    type_, storage, marks = _describe_pointer(context, context.type_id_of(value), value)
     if context.type_of(value).words:
         kind = "unknown"  # A buffer address is a number, which may come from anywhere.
     root = context.deref_table.pointer(context.ids[value], kind, type_, storage, marks)
@@ -112,16 +113,16 @@ def export_pointer(context: Context, value: int, kind: str) -> Deref:
 
 
 def export_access_chain(context: Context, id_: int, instruction: Instruction) -> None:
-    base, *indices = instruction.args
-    deref = deref_of(context, base)
-    if instruction.op in (Op.PtrAccessChain, Op.InBoundsPtrAccessChain):
-        deref, indices = context.deref_table.offset(deref, deref.type), indices[1:]
     table, literals = context.deref_table, context.declarations.literals
+    deref, indices = deref_of(context, instruction.args[0]), instruction.args[1:]
+    if instruction.op not in ACCESS_CHAINS:
+        deref, indices = table.offset(deref, deref.type), indices[1:]
     for index in indices:
         type_ = deref.type
         if not type_.parts:
             # The type is one that the grammar lacks.
-            deref = table.offset(deref, _describe_pointer(context, instruction.result)[0])
+            type_, _, _ = _describe_pointer(context, instruction.type, instruction.result)
+            deref = table.offset(deref, type_)
             break
         literal = literals.get(index)
         if type_.kind == "struct":

@@ -1,19 +1,23 @@
 """What each opcode means to the rules: its shared name, its class and its effect on memory."""
 
+from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 from ..binary.grammar import GLSL, OPCODES, Op, extended_names, snake_case
 from ..binary.module import TERMINATORS
 
 
-class Meaning(NamedTuple):
+@dataclass(slots=True, eq=False, repr=False)
+class Meaning:
+    """In the terms of the relations `instruction` and `effect`."""
+
     op: str
     class_: str
     effect: str = ""
     # What it does with pointer operands: "" keeps their address; `none`; `read` or `update`
     # what they point to; `read_on` or `update_on` from there to the variable's end.
     pointers: str = ""
+    is_plain: bool = False  # Its instructions need no facts but their operands, as for arithmetic.
 
 
 VARIABLES = frozenset({Op.Variable, Op.UntypedVariableKHR})
@@ -37,12 +41,9 @@ _SHARED_NAMES = dict(
     FUnordLessThanEqual:fleu FUnordGreaterThan:fgtu FUnordGreaterThanEqual:fgeu
     """.split()  # noqa: SIM905
 )
-SHARED_OPCODES = {
-    _SHARED_NAMES.get(opcode.name, snake_case(opcode.name)): op
-    for op, opcode in sorted(OPCODES.items(), reverse=True)
-} | {"ieq": Op.IEqual, "ine": Op.INotEqual}
 
-_PURE_GROUPS = ("Arithmetic", "Bit", "Relational_and_Logical", "Conversion", "Composite")
+_PLAIN_GROUPS = ("Arithmetic", "Bit", "Relational_and_Logical")
+_PURE_GROUPS = (*_PLAIN_GROUPS, "Conversion", "Composite")
 # For some operands their behaviour is undefined, and not just their result.
 _MAY_TRAP = (
     *("UDiv", "SDiv", "UMod", "SRem", "SMod", "VectorExtractDynamic", "VectorInsertDynamic"),
@@ -134,11 +135,25 @@ def _shared_name(name: str) -> str:
     return _SHARED_NAMES.get(name) or snake_case(name)
 
 
-@cache
-def meaning_of(op: int) -> Meaning:
-    if op not in OPCODES:
-        return Meaning(f"opcode_{op}", *_WORST)
-    return Meaning(_shared_name(OPCODES[op].name), *_classify(op))
+def shared_opcodes() -> dict[str, int]:
+    """The opcode for each `op` of the facts."""
+    found = {_shared_name(OPCODES[op].name): op for op in sorted(OPCODES, reverse=True)}
+    return found | {"ieq": Op.IEqual, "ine": Op.INotEqual}
+
+
+class _Meanings(dict[int, Meaning]):
+    """By opcode. Each is worked out when first met, since a module has few of the hundreds."""
+
+    def __missing__(self, op: int) -> Meaning:
+        if op not in OPCODES:
+            return Meaning(f"opcode_{op}", *_WORST)
+        meaning = self[op] = Meaning(_shared_name(OPCODES[op].name), *_classify(op))
+        computes = OPCODES[op].group in _PLAIN_GROUPS and op != Op.Select
+        meaning.is_plain = computes and meaning.class_ in ("pure", "may_trap")
+        return meaning
+
+
+MEANINGS = _Meanings()
 
 
 @cache

@@ -1,5 +1,7 @@
 """Instructions that mean more than their opcode says, by an operand, decoration or capability."""
 
+from dataclasses import replace
+
 from ..binary.grammar import OPCODES, Op, values
 from ..binary.module import Instruction
 from .context import Context
@@ -20,12 +22,15 @@ _PROMISES = frozenset(
     }
 )
 _PICKING = frozenset({Op.CompositeExtract, Op.CompositeInsert})
+#: Any other opcode may trap only by a decoration.
+MAY_TRAP_BY_OPERAND = frozenset({*ACCESS_CHAINS, *_PICKING, Op.Bitcast})
 
 
 def may_trap(context: Context, instruction: Instruction) -> bool:
     """Whether this use of a pure opcode has undefined behaviour for some operands."""
     op, declarations = instruction.op, context.declarations
-    if not _PROMISES.isdisjoint(declarations.decorations.get(instruction.result, ())):
+    decorations = declarations.decorations.get(instruction.result)
+    if decorations and not _PROMISES.isdisjoint(decorations):
         return True
     if op in ACCESS_CHAINS:
         deref = context.derefs[instruction.result]
@@ -44,16 +49,16 @@ def refined(context: Context, instruction: Instruction, meaning: Meaning) -> Mea
         case "Image":
             return _image_operation(context, instruction, meaning)
         case "Atomic" if orders_memory(context, instruction):
-            return meaning._replace(effect="barrier")
+            return replace(meaning, effect="barrier")
         case "Conversion":
             if _OTHER_RESULT.intersection(
                 context.declarations.decorations.get(instruction.result, ())
             ):
-                return meaning._replace(op=f"decorated_{meaning.op}")
+                return replace(meaning, op=f"decorated_{meaning.op}")
         case "Memory" if instruction.op == Op.ImageTexelPointer:
             # Before it is legalised, HLSL keeps images in ordinary variables.
             if deref_of(context, instruction.args[0]).storage != "uniform":
-                return meaning._replace(class_="read", pointers="read")
+                return replace(meaning, class_="read", pointers="read")
     return meaning
 
 
@@ -62,10 +67,10 @@ def _image_operation(context: Context, instruction: Instruction, meaning: Meanin
     if op in _FETCHES and context.type_id_of(args[0]) in declarations.texel_buffers:
         meaning = Meaning("image_fetch", "read", "texel_read")
     elif op in _GATHERS and _GATHERS_WITH_LOD in declarations.capabilities:
-        meaning = meaning._replace(class_="derivative")
+        meaning = replace(meaning, class_="derivative")
     # A sampled image changes only for an access that asks to see what others write.
     unsteady = _VOLATILE_TEXEL | (0 if meaning.effect else _SHARED_TEXEL)
     is_volatile = any(args[at] & unsteady for at in instruction.layout.literals[:1])
     if meaning.class_ == "read" and (image := context.definitions[args[0]]).op == Op.Load:
         is_volatile |= "volatile" in deref_of(context, image.args[0]).marks
-    return meaning._replace(class_="effect") if is_volatile else meaning
+    return replace(meaning, class_="effect") if is_volatile else meaning

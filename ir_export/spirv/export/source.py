@@ -8,10 +8,13 @@ from ..binary.layout import decode_string, string_bytes
 from ..binary.markers import debug_name
 from ..binary.module import Instruction
 from .context import Context
+from .declarations import NAMES
+
+_SPELT_OUT = frozenset({Op.Constant, Op.ExtInst})
 
 
 def export_source(context: Context, assembly: tuple[str, str] | None) -> None:
-    names = _names(context)
+    names, member_names = _names(context)
     own_lines: dict[Instruction, int] = {}
     if assembly:
         instructions = list(context.module.instructions())
@@ -22,44 +25,45 @@ def export_source(context: Context, assembly: tuple[str, str] | None) -> None:
                 if name and not name.isdigit() and instruction.result in context.ids:
                     names.setdefault(context.ids[instruction.result], name)
     _export_listing(context)
-    _export_lines(context, assembly, own_lines)
-    _name_derefs(context, names)
+    if assembly or context.module.has_markers:
+        _export_lines(context, assembly, own_lines)
+    _name_derefs(context, names, member_names)
     context.facts.name = [row for row in names.items() if row[1]]
 
 
-def _names(context: Context) -> dict[int, str]:
-    names, ids, types = {}, context.ids, context.declarations.types
-    for instruction in context.module.globals:
+def _names(context: Context) -> tuple[dict[int, str], dict[tuple[int, int], str]]:
+    """By fact id, and by that of a struct with a member's position."""
+    names, member_names, ids = {}, {}, context.ids
+    for instruction in [i for i in context.module.globals if i.op in NAMES and i.args[0] in ids]:
         args = instruction.args
-        if instruction.op == Op.Name and args[0] in ids:
+        if instruction.op == Op.Name:
             name = decode_string(args[1:])
             # glslang appends a function's parameter types to its name.
             is_function = context.definitions[args[0]].op == Op.Function
             names[ids[args[0]]] = name.partition("(")[0] if is_function else name
-        elif instruction.op == Op.MemberName and args[0] in types:
-            types[args[0]].member_names[args[1]] = decode_string(args[2:])
+        else:
+            member_names[ids[args[0]], args[1]] = decode_string(args[2:])
     for function, _, name in context.facts.entry_point:
         names.setdefault(function, name)
-    return names
+    return names, member_names
 
 
 def _export_listing(context: Context) -> None:
-    texts = list(map(Instruction.__str__, context.numbered))
-    first = context.base + FIRST_LOCAL_ID
-    special = (Op.ExtInst, Op.Constant)
-    for index, instruction in enumerate(context.numbered):
-        if instruction.op not in special:
-            continue
-        args = instruction.args
-        if instruction.op == Op.ExtInst:
-            name = extended_names(context.module.instruction_sets.get(args[0], "")).get(args[1])
-            if name:
-                texts[index] = texts[index].replace(
-                    f"%{args[0]} {args[1]}", f"%{args[0]} {name}", 1
-                )
-        elif literal := context.declarations.literals.get(instruction.result):
-            texts[index] = f"%{instruction.result} = OpConstant %{instruction.type} {literal[0]}"
-    context.facts.listing = list(enumerate(texts, first))
+    texts = [
+        i.text() if i.op not in _SPELT_OUT else _spelt_out(context, i) for i in context.numbered
+    ]
+    context.facts.listing += enumerate(texts, context.base + FIRST_LOCAL_ID)
+
+
+def _spelt_out(context: Context, instruction: Instruction) -> str:
+    """With a constant's value, or an extended instruction's name, in place of its words."""
+    if instruction.op == Op.ExtInst:
+        set_, number = instruction.args[:2]
+        name = extended_names(context.module.instruction_sets.get(set_, "")).get(number)
+        return instruction.text().replace(f"%{set_} {number}", f"%{set_} {name or number}", 1)
+    if literal := context.declarations.literals.get(instruction.result):
+        return f"%{instruction.result} = OpConstant %{instruction.type} {literal[0]}"
+    return instruction.text()
 
 
 def _export_lines(
@@ -75,7 +79,7 @@ def _export_lines(
                 context.current = marker
                 places[marker] = files.place(marker)
             if place := places[marker]:
-                rows.append((id_, *place))
+                rows.append((id_, place[0], place[1]))
         elif own_lines:
             rows.append((id_, own_file, own_lines[instruction]))
 
@@ -140,7 +144,9 @@ def _unspoilt(text: bytes) -> bytes:
     return good[: good.rfind(b"\n") + 1] if spoilt else text
 
 
-def _name_derefs(context: Context, names: dict[int, str]) -> None:
+def _name_derefs(
+    context: Context, names: dict[int, str], member_names: dict[tuple[int, int], str]
+) -> None:
     loaded: dict[int, int] = dict(context.facts.load)
     sources: dict[int, int] = dict(context.facts.pointer_source)
     last_numbered = context.base + FIRST_LOCAL_ID + len(context.numbered) - 1
@@ -162,7 +168,7 @@ def _name_derefs(context: Context, names: dict[int, str]) -> None:
             if deref.index:
                 step = f"[{value_name(deref.index)}]"
             elif parent.type.kind == "struct":
-                step = f".{parent.type.member_names.get(deref.position) or deref.position}"
+                step = f".{member_names.get((parent.type.id, deref.position)) or deref.position}"
             elif parent.type.kind == "vector" and deref.position < 4:
                 step = f".{'xyzw'[deref.position]}"
             else:

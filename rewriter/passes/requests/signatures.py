@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from ....ir_export.spirv.binary.grammar import GLSL, Op, extended_names
 from ....ir_export.spirv.binary.layout import encode_string
 from ....ir_export.spirv.binary.module import Instruction
-from ....ir_export.spirv.export.operations import SHARED_OPCODES, extended_meaning
+from ....ir_export.spirv.export.operations import extended_meaning, shared_opcodes
 from ....ir_export.value_types import Type
 from ...editing.editor import Editor
 
@@ -79,7 +79,7 @@ _GROUPS: list[tuple[str, int, Check]] = [
 ]
 SIGNATURES = {op: (count, check) for ops, count, check in _GROUPS for op in ops.split()}
 _EXTENDED = {extended_meaning(GLSL, number).op: number for number in extended_names(GLSL)}
-_CORE = SHARED_OPCODES | {"copy": Op.CopyObject}
+_CORE = shared_opcodes() | {"copy": Op.CopyObject}
 
 
 def encode(module: Editor, op: str, operands: Sequence[int]) -> tuple[int, list[int]]:
