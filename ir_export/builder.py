@@ -45,6 +45,13 @@ class FactBuilder(Relations):
             self.other_ids = IdRange(first, module + first_code_id, "constants, types and derefs")
             self.code_ids = IdRange(module + first_code_id, end, "instructions and swizzles")
 
+    def start_from(self, other: "FactBuilder") -> None:
+        """Have the rows and ids that `other` has so far."""
+        for name in RELATIONS:
+            setattr(self, name, getattr(other, name).copy())
+        self.unknown = other.unknown.copy()
+        self.code_ids.next, self.other_ids.next = other.code_ids.next, other.other_ids.next
+
     def take_rows(self) -> Facts:
         """The rows by relation, which the builder then no longer holds."""
         rows = {name: getattr(self, name) for name in RELATIONS}

@@ -10,8 +10,8 @@ from ...ir_export.spirv import tools
 from ...ir_export.spirv.binary.grammar import Op
 from ...ir_export.spirv.binary.module import Function, Module
 from ...ir_export.spirv.binary.reader import read_module
-from ...ir_export.spirv.export.code import export_code
 from ...ir_export.spirv.export.context import Context
+from ...ir_export.spirv.export.rounds import RoundExporter
 from ..derivation import derive_rounds, rows_wanted
 from ..editing.debug_info import take_out_markers
 from ..editing.editor import Editor
@@ -35,7 +35,7 @@ class _Job:
     """One module on its way through the steps."""
 
     def __init__(self, data: bytes, number: int, options: Options) -> None:
-        self.data, self.base = data, module_id(number)
+        self.data = data
         self.result: Outcome | BadInput | None = None
         self.changes: Counter[str] = Counter()
         #: For the passes of each step that has run: the functions edited since, and the changes.
@@ -46,7 +46,8 @@ class _Job:
         self.warning: str | None = None
         with self.stopping_on_trouble():
             code = read_module(data)
-            self.context = export_code(code, self.base)
+            self.exporter = RoundExporter(code, module_id(number))
+            self.context = self.exporter.export()
             _check_rewritable(code, self.context)
             if options.validate and (complaint := tools.validate(data)):
                 self.warning = f"not validated, since spirv-val refuses the input: {complaint}"
@@ -82,7 +83,7 @@ class _Job:
         """Return whether the step is to run."""
         if functions := self.functions_for(step):
             with self.stopping_on_trouble(), _blaming("an earlier pass"):
-                context = self.context or export_code(self.module.code, self.base)
+                context = self.context or self.exporter.export()
                 self.module.start_round(context, functions)
             self.context = None
         return bool(functions) and self.result is None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ...facts import BadInput, Export
-from ..binary.module import Module
+from ..binary.module import Instruction, Module
 from ..binary.reader import place_of, read_module
 from .context import Context
 from .function import FunctionExporter
@@ -24,9 +24,19 @@ def export_spirv(data: bytes, module: int, assembly: tuple[str, str] | None = No
 def export_code(module: Module, base: int) -> Context:
     """All facts but those that lead back to the source."""
     context = Context(module, base)
+    export_globals(context, module.globals)
+    return export_functions(context)
+
+
+def export_globals(context: Context, globals_: list[Instruction]) -> None:
     with _blaming_the_instruction(context):
-        declare(context, module.globals)
-        functions = {f.head.result: FunctionExporter(context, f) for f in module.functions}
+        declare(context, globals_)
+
+
+def export_functions(context: Context) -> Context:
+    """And all that depends on them, once the context has every global."""
+    with _blaming_the_instruction(context):
+        functions = {f.head.result: FunctionExporter(context, f) for f in context.module.functions}
         context.body_size = sum(f.last - f.id + 2 for f in functions.values())
         export_entry_points(context)
         export_variables(context)

@@ -26,6 +26,14 @@ class Context:
         self.current: Instruction | None = None  # For messages.
         self.body_size = 0
 
+    def copy(self) -> "Context":
+        """Of one that has only globals so far. The two share their `declarations`."""
+        twin = Context(self.module, self.base)
+        twin.facts.start_from(self.facts)
+        twin.numbered, twin.declarations = self.numbered.copy(), self.declarations
+        twin.ids, twin.definitions = self.ids.copy(), self.definitions.copy()
+        return twin
+
     def number(self, instructions: list[Instruction]) -> int:
         """Give fact ids to these instructions, and return the first. Derefs must come after."""
         first = self.facts.code_ids.take(len(instructions))
@@ -50,7 +58,7 @@ class Context:
 
     @cached_property
     def _known_results(self) -> set[int]:
-        return {instruction.result for instruction in self.module.instructions()}
+        return {i.result for i in self.module.instructions() if i.result}
 
     def instruction(self, fact_id: int) -> Instruction:
         return self.numbered[fact_id - self.base - FIRST_LOCAL_ID]
