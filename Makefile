@@ -5,7 +5,7 @@ KERNEL := $(wildcard datalog/engines/native/kernel/*)
 KHRONOS_TOOLS := spirv-tools glslang-tools
 LAVAPIPE := mesa-vulkan-drivers libvulkan-dev gcc libc6-dev
 
-.PHONY: demo test differential docs lint types
+.PHONY: demo test differential docs lint types packages sanitize
 
 demo: $(VENV)/installed
 	@.ci/system-packages $(KHRONOS_TOOLS)
@@ -14,9 +14,22 @@ demo: $(VENV)/installed
 	$(BIN)/shaderfacts query build/demo/shaders.db "select line, target, reason from dead_writes"
 	$(BIN)/shaderfacts optimize examples/blur.comp -o build/demo/blur.spv
 
-test: lint types
-	@.ci/system-packages $(KHRONOS_TOOLS) $(LAVAPIPE) chromium
+test: packages lint types sanitize
 	PATH="$(BIN):$$PATH" $(BIN)/pytest -n auto
+
+packages:
+	@.ci/system-packages $(KHRONOS_TOOLS) $(LAVAPIPE) chromium
+
+# The kernel with warnings as errors, and its tests under the address and undefined-behaviour sanitizers.
+sanitize: $(VENV)/installed-dev
+	mkdir -p build/sanitized
+	$(CC) -std=c11 -O1 -g -Wall -Wextra -Wconversion -Wshadow -Werror -shared -fPIC \
+		-fsanitize=address,undefined -fno-sanitize-recover=all \
+		-isystem "$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')" \
+		$(filter %.c,$(KERNEL)) -o build/sanitized/_kernel.abi3.so
+	KERNEL_FOLDER="$(CURDIR)/build/sanitized" ASAN_OPTIONS=detect_leaks=0 \
+		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" \
+		$(BIN)/pytest -q tests/datalog -k "native or proof or climb or long"
 
 # The long mode of the differential test. For its flags: make differential ARGS=--help
 differential: $(VENV)/installed

@@ -7,10 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .cache import cached_evaluator as cached_evaluator
-    from .cache import cached_program as cached_program
     from .check.program import Program as Program
     from .check.program import load_program as load_program
+    from .compiled import cached_evaluator as cached_evaluator
+    from .compiled import cached_program as cached_program
     from .directives import run_files as run_files
     from .engines import ENGINES as ENGINES
     from .engines import default_engine as default_engine
@@ -48,7 +48,7 @@ if TYPE_CHECKING:
     from .user_functors import functor as functor
 
 _EXPORTS = {
-    "cache": ("cached_evaluator", "cached_program"),
+    "compiled": ("cached_evaluator", "cached_program"),
     "check.program": ("Program", "load_program"),
     "directives": ("run_files",),
     "engines": ("ENGINES", "default_engine", "derive", "engine_named", "prepare"),

@@ -33,8 +33,8 @@ _MOST_STEPS = 4000
 _PASSING, _ONE_SIDED = 0.5, 0.33
 #: Rows that an aggregate or a `range` is taken to visit.
 _INNER_ROWS = 10.0
-#: A recursion is estimated after so many rounds.
-_ROUNDS = 3
+#: A recursion is followed for so many rounds, and then taken to grow so many times more.
+_ROUNDS, _GROWTH = 3, 10
 
 
 class _Prefix(NamedTuple):
@@ -77,6 +77,8 @@ class Planner:
                 )
                 grown[rule.head.relation] = Size(old.rows + new.rows, tuple(distinct))
             self._sizes |= grown
+        for name in start if is_recursive else ():
+            self._sizes[name] = grown[name]._replace(rows=grown[name].rows * _GROWTH)
 
     def _derived_by(self, rule: Rule) -> Size:
         found = _Search(self._sizes, rule.body, free_variables(rule.head)).best(frozenset(), None)

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+import lark
 from lark import Lark, Token, Transformer_NonRecursive, v_args
 from lark.exceptions import UnexpectedCharacters, UnexpectedToken, VisitError
 from lark.lark import PostLex
 
+from ..cache import Consulted, cached
 from ..errors import Location, RuleError, unknown, unsupported
 from ..records import NIL
 from ..schema import RECORD, Directive
@@ -76,10 +79,17 @@ class _ReservedWords(PostLex):
 
 @cache
 def _lark() -> Lark:
-    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(
-        grammar, parser="lalr", lexer="basic", start=["program", "query"], postlex=_ReservedWords()
-    )
+    """Making the parser's tables takes ten times as long as loading them."""
+
+    def make() -> tuple[Consulted, bytes]:
+        grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+        starts, saved = ["program", "query"], BytesIO()
+        Lark(grammar, parser="lalr", lexer="basic", start=starts, postlex=_ReservedWords()).save(
+            saved
+        )
+        return {}, saved.getvalue()
+
+    return Lark.load(BytesIO(cached(("parser", lark.__version__), make)))
 
 
 def _parse(text: str, file: str, start: str) -> Any:

@@ -1,8 +1,14 @@
+import os
 import shutil
 
 import pytest
 
 from shaderfacts.datalog import ENGINES
+from shaderfacts.datalog.engines import native
+
+# `make sanitize` builds a kernel of its own.
+if folder := os.environ.get("KERNEL_FOLDER"):
+    native.__path__.insert(0, folder)
 
 
 @pytest.fixture(params=ENGINES)

@@ -48,6 +48,7 @@ def evaluate_stored(
             connection.execute(f"DROP TABLE IF EXISTS temp.{quote(script.tables[name].name)}")
 
     register_functions(connection, script.functions, functors)
+    (was_automatic,) = connection.execute("PRAGMA automatic_index").fetchone()
     connection.execute("PRAGMA automatic_index = OFF")
     connection.execute(f"PRAGMA temp.cache_size = -{_CACHE_KIB}")
     try:
@@ -80,6 +81,7 @@ def evaluate_stored(
         yield
     finally:
         drop(created)
+        connection.execute(f"PRAGMA automatic_index = {was_automatic}")
 
 
 def _serves_in_place(

@@ -1,7 +1,11 @@
+#define _DEFAULT_SOURCE
 #include "relation.h"
 
 #include <stdlib.h>
 #include <string.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #define FIRST_SIZE 64
 /* Below this size tables grow fourfold, since rehashing costs more than the memory does. */
@@ -10,10 +14,22 @@
 #define KEPT_SIZE 256
 #define MOST_SIZE ((uint64_t)1 << 32)
 
+/* Large tables are read at random, so with small pages each look misses the TLB as well. */
+static void ask_for_large_pages(void *block, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    uintptr_t page = 4096, start = (uintptr_t)block & ~(page - 1);
+    if (bytes >= 1 << 22) madvise((void *)start, (uintptr_t)block + bytes - start, MADV_HUGEPAGE);
+#else
+    (void)block, (void)bytes;
+#endif
+}
+
 void *resize(Room *room, void *block, size_t old_bytes, size_t new_bytes) {
     if (new_bytes > room->bytes + old_bytes) return NULL;
     void *moved = realloc(block, new_bytes ? new_bytes : 1);
-    if (moved) room->bytes = room->bytes + old_bytes - new_bytes;
+    if (!moved) return NULL;
+    room->bytes = room->bytes + old_bytes - new_bytes;
+    ask_for_large_pages(moved, new_bytes);
     return moved;
 }
 
