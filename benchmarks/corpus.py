@@ -13,8 +13,10 @@ from measure import SHADERFACTS, Cost, analyze, cost
 class Corpus:
     """`folder/unrolled` holds very large modules, which count only where they are named."""
 
-    def __init__(self, folder: Path, peer: str, every: int, scratch: Path) -> None:
+    def __init__(self, folder: Path, peer: str, baseline: str, every: int, scratch: Path) -> None:
         self.folder, self.peer, self.scratch = folder.resolve(), peer, scratch
+        #: The `shaderfacts` program of an earlier release.
+        self.baseline = baseline
         found = sorted(self.folder.rglob("*.spv"))
         self.files = [path for path in found if self.folder / "unrolled" not in path.parents]
         self.files = self.files[::every]

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ class Cost(NamedTuple):
     #: The peak of its largest process.
     mebibytes: float
     succeeded: bool
+    #: Its standard error.
+    said: str
 
 
 class Figure(NamedTuple):
@@ -59,10 +62,18 @@ def cost(*command: str | Path, may_fail: bool = False) -> Cost:
         sys.exit(f"{' '.join(map(str, command))} failed:\n{said}")
     mebibytes = usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
     wall = time.perf_counter() - started
-    return Cost(usage.ru_utime + usage.ru_stime, wall, mebibytes, not status)
+    return Cost(usage.ru_utime + usage.ru_stime, wall, mebibytes, not status, said)
 
 
-def analyze(inputs: Path, db: Path, *options: str, jobs: int = 1) -> Cost:
+def analyze(
+    inputs: Path, db: Path, *options: str, jobs: int = 1, program: Sequence[str] = SHADERFACTS
+) -> Cost:
     """Into a new database."""
     db.unlink(missing_ok=True)
-    return cost(*SHADERFACTS, "analyze", inputs, "--db", db, "-j", str(jobs), *options)
+    return cost(*program, "analyze", inputs, "--db", db, "-j", str(jobs), *options)
+
+
+def least(runs: int, *commands: Sequence[str | Path], may_fail: bool = False) -> list[Cost]:
+    """The cheapest run of each command. They take turns, so a slow minute hits them alike."""
+    rounds = [[cost(*command, may_fail=may_fail) for command in commands] for _ in range(runs)]
+    return list(map(min, zip(*rounds, strict=True)))

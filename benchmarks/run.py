@@ -1,4 +1,4 @@
-"""Measures shaderfacts beside spirv-opt, and prints a table. Exits with 1 if a target is missed."""
+"""Measures shaderfacts beside its peers, and prints a table. Exits with 1 if a target is missed."""
 
 import argparse
 import shutil
@@ -6,20 +6,38 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import engines
 import explaining
 import kills
+import orders
 import scaling
 import sizes
 import speed
 from corpus import Corpus
 from measure import SHADERFACTS, analyze, cost
 
+import datalog
+
 BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
-        *(speed.analyze, speed.optimize, sizes.sizes, speed.souffle, speed.jobs, speed.again),
-        *(speed.small, speed.rule, speed.views, scaling.unrolled, scaling.modules),
-        *(scaling.function, kills.kills, explaining.explain),
+        *(speed.analyze, speed.optimize, speed.memory, sizes.sizes, speed.small, engines.rules),
+        *(
+            datalog.datalog,
+            scaling.shapes,
+            orders.orders,
+            engines.agreement,
+            speed.jobs,
+            speed.again,
+        ),
+        *(
+            speed.rule,
+            speed.views,
+            scaling.unrolled,
+            scaling.modules,
+            kills.kills,
+            explaining.explain,
+        ),
     )
 }
 
@@ -28,20 +46,25 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="a folder of .spv files")
     parser.add_argument("--peer", default="spirv-opt", help="the spirv-opt to measure against")
+    parser.add_argument("--baseline", required=True, help="the shaderfacts of commit 333b04f")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="use every Nth module")
     parser.add_argument("--only", nargs="+", choices=BENCHMARKS, default=list(BENCHMARKS))
     arguments = parser.parse_args()
-    if not shutil.which(arguments.peer):
-        parser.error(f"there is no program {arguments.peer}")
+    for program in (arguments.peer, arguments.baseline):
+        if not shutil.which(program):
+            parser.error(f"there is no program {program}")
     missed = False
     with TemporaryDirectory() as scratch:
-        corpus = Corpus(arguments.corpus, arguments.peer, arguments.every, Path(scratch))
+        corpus = Corpus(
+            arguments.corpus, arguments.peer, arguments.baseline, arguments.every, Path(scratch)
+        )
         if not corpus.files:
             parser.error(f"there are no .spv files in {arguments.corpus}")
         # The rules are compiled once for each installation, and that is not measured.
-        analyze(corpus.files[0], corpus.scratch / "first.db")
-        if {"optimize", "sizes"} & set(arguments.only):
-            cost(*SHADERFACTS, "optimize", corpus.files[0], "-o", corpus.scratch / "first.spv")
+        for program in (SHADERFACTS, (corpus.baseline,)):
+            for path in (corpus.files[0], max(corpus.files, key=lambda one: one.stat().st_size)):
+                analyze(path, corpus.scratch / "first.db", program=program)
+                cost(*program, "optimize", path, "-o", corpus.scratch / "first.spv")
         print("| What | Target | Measured | From |\n|---|---|--:|---|")
         for name in arguments.only:
             for figure in BENCHMARKS[name](corpus):

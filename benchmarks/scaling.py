@@ -1,80 +1,44 @@
-"""How the cost of `analyze` grows with the collection, and with one function."""
+"""How the cost grows with the collection, and with one shader."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from corpus import Corpus, instructions
-from measure import Figure, analyze, cost, ratio
+from measure import SHADERFACTS, Cost, Figure, analyze, cost, ratio
+from shapes import SHAPES
 
-_RUNS = 5
-_SHADER = """#version 450
-layout(std430, binding = 0) buffer Data {{ int at; float data[]; }};
-void main() {{
-    float x = data[0], y = data[1];
-    {}
-    data[0] = x + y;
-}}
-"""
+_RUNS = 2
+_COMMANDS = ("analyze", "lint", "optimize")
 
 
-def _blocks(count: int) -> str:
-    return "".join(f"if (x > {n}.0) x -= y; else y += data[{n % 8}];\n" for n in range(count))
-
-
-def _breaks(count: int) -> str:
-    body = "".join(f"if (x > {n}.0) break; x += data[i];\n" for n in range(count))
-    return f"for (int i = 0; i < 9; i++) {{ {body} }}"
-
-
-def _derefs(count: int) -> str:
-    stores = (f"a[{n}] = x; a[at + {n}] = y; x += a[{n // 2}];\n" for n in range(count))
-    return f"float a[{count}];\n{''.join(stores)}y = a[at];"
-
-
-def _variables(count: int) -> str:
-    """All are live across the one branch."""
-    written = "".join(f"float v{n} = x * {n}.0 + y;\n" for n in range(count))
-    changed = "".join(f"v{n} *= y;\n" for n in range(count))
-    return f"{written}if (x > y) {{ {changed} }}" + "".join(f"x += v{n};\n" for n in range(count))
-
-
-def _copies(count: int) -> str:
-    chain = "".join(f"float v{n + 1} = v{n};\n" for n in range(count))
-    return f"float v0 = x;\n{chain}y = v{count};"
-
-
-def _loops(count: int) -> str:
-    return "".join(
-        f"for (int i = 0; i < {n % 7 + 2}; i++) x += y * data[i];\n" for n in range(count)
-    )
-
-
-_SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
-    "blocks": (_blocks, 400),
-    "blocks that leave one loop": (_breaks, 400),
-    "derefs of one array": (_derefs, 400),
-    "variables": (_variables, 400),
-    "variables, each a copy of the last": (_copies, 2000),
-    "loops": (_loops, 200),
-}
-
-
-def function(corpus: Corpus) -> Iterator[Figure]:
-    def compiled(body: str, name: str) -> Path:
-        source, module = corpus.scratch / "shape.comp", corpus.scratch / f"{name}.spv"
-        source.write_text(_SHADER.format(body))
-        cost("glslangValidator", "-V", source, "-o", module)
+def shapes(corpus: Corpus) -> Iterator[Figure]:
+    def compiled(source: str, name: str) -> Path:
+        path, module = corpus.scratch / "shape.comp", corpus.scratch / f"{name}.spv"
+        path.write_text(source)
+        cost("glslangValidator", "-V", "--target-env", "vulkan1.2", path, "-o", module)
         return module
 
-    def seconds(module: Path) -> float:
-        return analyze(module, corpus.scratch / "shape.db", "--time-limit", "3600").cpu
+    def run(command: str, module: Path) -> Cost:
+        if command == "analyze":
+            return analyze(module, corpus.scratch / "shape.db")
+        if command == "optimize":
+            return cost(*SHADERFACTS, command, module, "-o", corpus.scratch / "out.spv")
+        # Findings give status 1, as a failure does, so the summary is read.
+        linted = cost(*SHADERFACTS, command, module, may_fail=True)
+        assert "in 1 module" in linted.said, linted.said
+        return linted
 
-    for name, (shape, count) in _SHAPES.items():
-        sizes = [compiled(shape(n) if n else "", str(n)) for n in (0, count, 10 * count)]
-        rounds = [list(map(seconds, sizes)) for _ in range(_RUNS)]
-        start_up, few, many = map(min, zip(*rounds, strict=True))
-        what = f"One function with ten times the {name}"
-        yield ratio(what, many - start_up, few - start_up, at_most=15)
+    for name, (shape, count) in SHAPES.items():
+        few, many = (compiled(shape(n), str(n)) for n in (count, 5 * count))
+        times, memory = [], []
+        for command in _COMMANDS:
+            rounds = [(run(command, few), run(command, many)) for _ in range(_RUNS)]
+            small, large = map(min, zip(*rounds, strict=True))
+            times.append(large.cpu / small.cpu)
+            memory.append(large.mebibytes / small.mebibytes)
+        each = ", ".join(f"{factor:.1f}" for factor in times)
+        basis = f"time {each}; memory {max(memory):.1f}"
+        yield Figure(f"{name}, {count:,} to {5 * count:,}", max(*times, *memory), basis, 8)
 
 
 def modules(corpus: Corpus) -> Iterator[Figure]:

@@ -25,6 +25,10 @@ def sizes(corpus: Corpus) -> Iterator[Figure]:
         yield Figure(f"{what} after `optimize`, to the peer", ours[what] / peer[what], basis, 1)
 
 
+def instructions_in(path: Path) -> int:
+    return _count(path)["Instructions in functions"]
+
+
 def _count(path: Path) -> Counter[str]:
     words, counts = array("I", path.read_bytes()), Counter[str]()
     at, in_function = 5, False

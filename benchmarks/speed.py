@@ -4,38 +4,44 @@ import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import median
 
 import measure
-from corpus import Corpus, ask, digests, instructions
-from measure import SHADERFACTS, Figure, cost, ratio
+from corpus import Corpus, ask, instructions
+from measure import SHADERFACTS, Figure, cost, least, ratio
+from sizes import instructions_in
 
-_SMALL_RUNS = 15
+_SMALL, _SMALL_RUNS = 500, 9
 
 
 def analyze(corpus: Corpus) -> Iterator[Figure]:
     ours = corpus.analysis
-    yield ratio("`analyze`, to the peer", ours.cpu, corpus.peer_seconds, at_most=1.5)
-    yield Figure("`analyze`, peak MiB of a process", ours.mebibytes, at_most=1024)
+    before = measure.analyze(corpus.inputs, corpus.scratch / "old.db", program=[corpus.baseline])
+    yield ratio("`analyze`, to the baseline", ours.cpu, before.cpu, at_most=0.6)
+    yield ratio("`analyze`, to the peer", ours.cpu, corpus.peer_seconds)
     size, count = corpus.db.stat().st_size, instructions(corpus.db)
     yield Figure("Database bytes an instruction", size / count, f"{size:,} / {count:,}")
 
 
 def optimize(corpus: Corpus) -> Iterator[Figure]:
-    yield ratio("`optimize`, to the peer", corpus.optimisation.cpu, corpus.peer_seconds, at_most=4)
+    ours = corpus.optimisation
+    before = cost(
+        corpus.baseline, "optimize", corpus.inputs, "-o", corpus.scratch / "old", "-j", "1"
+    )
+    yield ratio("`optimize`, to the baseline", ours.cpu, before.cpu, at_most=0.5)
+    yield ratio("`optimize`, to the peer", ours.cpu, corpus.peer_seconds)
 
 
-def souffle(corpus: Corpus) -> Iterator[Figure]:
-    if not shutil.which("souffle"):
-        print("souffle is not on PATH, so that benchmark is left out", file=sys.stderr)
-        return
-    db = corpus.scratch / "souffle.db"
-    seconds = measure.analyze(corpus.inputs, db, "--engine", "souffle").cpu
-    yield ratio("`analyze --engine souffle`, to the peer", seconds, corpus.peer_seconds)
-    ours, theirs = digests(corpus.stored), digests(db)
-    # That table records the engine.
-    other = [name for name in ours if ours[name] != theirs[name] and name != "shaderfacts_modules"]
-    yield Figure("Tables in which the two engines differ", len(other), " ".join(other), at_most=0)
+def memory(corpus: Corpus) -> Iterator[Figure]:
+    large = corpus.folder / "unrolled"
+    runs = [corpus.analysis, corpus.optimisation]
+    if large.is_dir():
+        runs.append(measure.analyze(large, corpus.scratch / "large.db"))
+        runs.append(
+            cost(*SHADERFACTS, "optimize", large, "-o", corpus.scratch / "large", "-j", "1")
+        )
+    peaks = [run.mebibytes for run in runs]
+    basis = ", ".join(f"{peak:.0f}" for peak in peaks)
+    yield Figure("Peak MiB of a process, `unrolled/` included", max(peaks), basis, 256)
 
 
 def jobs(corpus: Corpus) -> Iterator[Figure]:
@@ -54,13 +60,17 @@ def again(corpus: Corpus) -> Iterator[Figure]:
 
 
 def small(corpus: Corpus) -> Iterator[Figure]:
-    by_size = sorted(corpus.files, key=lambda path: path.stat().st_size)
-    module, ours, imports = by_size[len(by_size) // 10], [], []
-    for _ in range(_SMALL_RUNS):
-        ours.append(measure.analyze(module, corpus.scratch / "small.db").wall)
-        imports.append(cost(sys.executable, "-c", "import typer, sqlite_utils").wall)
-    what = "One small module, to importing typer and sqlite-utils, wall time"
-    yield ratio(what, median(ours), median(imports), at_most=3)
+    module = min(corpus.files, key=lambda path: abs(instructions_in(path) - _SMALL))
+    optimizing = ("optimize", module, "-o", corpus.scratch / "small.spv")
+    ours, before, typer = least(
+        _SMALL_RUNS,
+        (*SHADERFACTS, *optimizing),
+        (corpus.baseline, *optimizing),
+        (sys.executable, "-c", "import typer"),
+    )
+    what = f"`optimize` of one module of {instructions_in(module)} instructions"
+    yield ratio(f"{what}, to the baseline", ours.cpu, before.cpu, at_most=0.5)
+    yield ratio("The same, to importing typer", ours.cpu, typer.cpu)
 
 
 def rule(corpus: Corpus) -> Iterator[Figure]:
