@@ -2,11 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
-from sqlite3 import Connection
+from collections import Counter, defaultdict
 from typing import Literal, NotRequired, TypedDict
 
-from ...ir_export.facts import LOCAL_BITS, LOCAL_MASK
+from ...ir_export.facts import LOCAL_BITS, LOCAL_MASK, Facts
 
 _ID = re.compile(r'("(?:[^"\\]|\\.)*"|%\w+|\bssa_\d+|\bblock_\d+|\bb\d+)')
 _PREFIXES = {"float": "", "int": "i", "uint": "u", "bool": "b"}
@@ -58,11 +57,11 @@ def point_of(value: int) -> int:
 class Listing:
     """The functions in program order, with their placed phis; then the declarations."""
 
-    def __init__(self, db: Connection) -> None:
-        self._db = db
-        self._texts: dict[int, str] = dict(db.execute("SELECT id, text FROM listing"))
-        self._extents = db.execute("SELECT function, last FROM function ORDER BY 1").fetchall()
-        self.names: dict[int, str] = dict(db.execute("SELECT id, name FROM name"))
+    def __init__(self, facts: Facts) -> None:
+        """The rows of each relation are in order."""
+        self._facts = facts
+        self._texts: dict[int, str] = dict(facts["listing"])
+        self.names: dict[int, str] = dict(facts["name"])
         self.files: list[File] = []
         self.rows: list[Row] = []
         #: The row of each id.
@@ -101,10 +100,10 @@ class Listing:
 
     def _add_functions(self) -> None:
         phis: dict[int, list[tuple[int, int]]] = defaultdict(list)
-        for phi, block, cell in self._db.execute("SELECT phi, block, cell FROM placed_phi"):
+        for phi, block, cell in self._facts["placed_phi"]:
             phis[block].append((phi, cell))
-        blocks = dict(self._db.execute("SELECT block, last FROM block"))
-        for function, last in self._extents:
+        blocks = {block for block, *_ in self._facts["block"]}
+        for function, _, _, last in self._facts["function"]:
             self._add(function, Row(role="heading"))
             block = None
             for id_ in range(function + 1, last + 1):
@@ -112,14 +111,14 @@ class Listing:
                     block = len(self.rows)
                     self._add(id_, Row(role="label", block=block))
                     for phi, cell in phis[id_]:
-                        name = self.name_of(cell) if cell in self.names else self._own(cell)
+                        name = self.name_of(cell) if cell in self.names else self.own(cell)
                         self._add(phi, Row(parts=[f"φ {name}"], role="implied", block=block))
                         self.names[phi] = name
                 elif id_ in self._texts:
                     self._add(id_, Row() if block is None else Row(block=block))
             self.functions[function] = self.at[function], len(self.rows) - 1
 
-    def _own(self, id_: int) -> str:
+    def own(self, id_: int) -> str:
         own, equals, _ = self._texts.get(id_, "").partition(" = ")
         return own if equals and _ID.fullmatch(own) else ""
 
@@ -129,14 +128,13 @@ class Listing:
         scopes: dict[int, dict[str, int]] = defaultdict(dict)
         shared: dict[str, int] = {}
         for id_, row in self.at.items():
-            if own := self._own(id_):
+            if own := self.own(id_):
                 self.rows[row]["own"] = own
                 scopes[bisect_right(starts, row)][own] = row
                 if row >= self.declarations or id_ in self.functions:
                     shared[own] = row
-        uses = "SELECT instruction, value FROM operand UNION ALL SELECT phi, value FROM phi_input"
-        for user, value in self._db.execute(uses):
-            if user in self.at and (own := self._own(value)):
+        for user, _, value in self._facts["operand"] + self._facts["phi_input"]:
+            if user in self.at and (own := self.own(value)):
                 scopes[bisect_right(starts, self.at[user])].setdefault(own, self.at[value])
         for id_, row in self.at.items():
             text, scope = self._texts.get(id_, ""), scopes[bisect_right(starts, row)]
@@ -146,17 +144,16 @@ class Listing:
             self.rows[row].setdefault("parts", [scope.get(w, shared.get(w, w)) for w in words])
 
     def _add_aliases(self) -> None:
-        db, rows, at = self._db, self.rows, self.at
-        for type_, *shape in db.execute("SELECT type, kind, scalar, width, length FROM type"):
+        facts, rows, at = self._facts, self.rows, self.at
+        for type_, *shape, _, _ in facts["type"]:
             if type_ in at and (alias := _type_name(*shape)):
                 rows[at[type_]].update(Row(alias=alias, style="type"))
-        for (value,) in db.execute("SELECT value FROM literal GROUP BY value HAVING count(*) = 1"):
+        for value, components in Counter(value for value, *_ in facts["literal"]).items():
             *_, op, _, number = ["", "", "", *self._texts.get(value, "").split()]
-            if op == "OpConstant":
+            if op == "OpConstant" and components == 1:
                 rows[at[value]].update(Row(alias=number, style="literal"))
-        parts = {deref for (deref,) in db.execute("SELECT deref FROM deref WHERE deref != root")}
-        accesses = "SELECT load, deref FROM load UNION ALL SELECT store, deref FROM store"
-        for access, deref in db.execute(accesses):
+        parts = {deref for deref, root, _ in facts["deref"] if deref != root}
+        for access, deref, *_ in facts["load"] + facts["store"]:
             if access in at and deref in parts and deref in self.names:
                 rows[at[access]]["path"] = self.names[deref]
         for id_, name in self.names.items():
@@ -164,21 +161,21 @@ class Listing:
                 rows[at[id_]].update(Row(alias=f"%{name}", style="name"))
 
     def _add_structure(self) -> None:
-        db, rows, at = self._db, self.rows, self.at
-        for id_, class_ in db.execute("SELECT instruction, class FROM instruction WHERE block"):
-            if id_ in at and class_ in ("effect", "call", "control"):
+        facts, rows, at = self._facts, self.rows, self.at
+        for id_, block, _, class_, _ in facts["instruction"]:
+            if block and id_ in at and class_ in ("effect", "call", "control"):
                 rows[at[id_]]["effect"] = True
-            if id_ in at and class_ not in ("variable", "parameter"):
+            if block and id_ in at and class_ not in ("variable", "parameter"):
                 rows[at[id_]]["computes"] = True
-        for (block,) in db.execute("SELECT block FROM never_runs"):
+        for (block,) in facts["never_runs"]:
             rows[at[block]]["unreached"] = True
-        for block, target in db.execute("SELECT block, if_false FROM branch"):
+        for block, _, _, target in facts["branch"]:
             rows[at[block]]["otherwise"] = at[target]
 
     def _add_places(self) -> None:
-        texts = {row[0]: row[1:] for row in self._db.execute("SELECT * FROM source_file")}
+        texts = {row[0]: row[1:] for row in self._facts["source_file"]}
         numbers: dict[int, int] = {}
-        for id_, file, line in self._db.execute("SELECT id, file, line FROM source_line"):
+        for id_, file, line in self._facts["source_line"]:
             if id_ not in self.at:
                 continue
             if file not in numbers:

@@ -7,24 +7,22 @@ import json
 import os
 import re
 from contextlib import closing
+from functools import partial
 from pathlib import Path
-from sqlite3 import Connection
 from string import Template
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from ...datalog.tables import quote
-from .. import library
-from ..analyze import analyze
-from ..batches.limits import Resources
-from ..database.connection import open_for_reading
-from ..errors import RunFailed, ShaderfactsError
+from ...ir_export.facts import BadInput, Export, module_id
+from ..batches.limits import Resources, Stopped
+from ..batches.pool import Item, Pool
+from ..derive import Job, Wanted, check_engine, derive_jobs
+from ..errors import RunFailed, ShaderfactsError, failure_line
 from ..observer import Observer
 from ..output_file import holds_other_kind, write_atomically
-from ..sources.inputs import printable
-from ..sources.reading import Flags
-from ..user_rules.evaluation import Settings, on_demand
-from .model import ON_DEMAND, build_model
+from ..sources.front_end import Code, Part, compile_inputs
+from ..sources.inputs import find_inputs, printable
+from ..sources.reading import Flags, weight
+from .model import DERIVED, build_model
 
 _HERE = Path(__file__).parent
 _SCRIPTS = ("common", "source", "ir", "graph", "pressure", "selection")
@@ -46,39 +44,39 @@ def write_page(
         raise ShaderfactsError(f"{out}: the page would replace its own input")
     if holds_other_kind(out, (".html", ".htm"), (b"<!doctype html>",)):
         raise ShaderfactsError(f"{out}: it is not HTML, so the page must not replace it")
-    with TemporaryDirectory(prefix="shaderfacts-") as folder:
-        path = Path(folder, "module.db")
-        analyze(file, path, engine=engine, flags=flags, resources=resources)
-        with closing(open_for_reading(path)) as db:
-            about = _keep_only(db, printable(file), printable(shader))
-            with on_demand(db, ON_DEMAND, Settings(Observer())):
-                model = about | build_model(db, resources, observer)
+    flags.check()
+    check_engine(engine, observer)
+    wanted, inputs = Wanted(DERIVED, engine), find_inputs([file])
+    wanted.evaluator()  # If it has to be compiled, then under no limit.
+    with closing(Pool(resources, weight(inputs[0]), observer)) as pool:
+        (compiled,) = compile_inputs(inputs, flags, pool)
+        code = _chosen(compiled.parts or [], printable(file), printable(shader))
+        item = Item(None, Job(module_id(1), code), len(code.data))
+        (((_, module),),) = pool.map(partial(derive_jobs, wanted), [item])
+    if not isinstance(module, Export):
+        cause = module.cause if isinstance(module, Stopped) else str(module)
+        name = file if cause.startswith("line ") else shader
+        raise RunFailed(failure_line(printable(name), cause))
+    model = build_model(module, resources, observer)
     try:
         write_atomically(out, _render(printable(os.path.basename(shader)), model).encode())
     except OSError as error:
         raise RunFailed(f"{out}: cannot write there: {error.strerror}") from None
 
 
-def _keep_only(db: Connection, file: str, name: str) -> dict[str, Any]:
-    """Delete the rows of the file's other modules, and describe this one."""
-    query = "SELECT module, error, id, last_id, stage, instructions FROM modules"
-    modules = {module: rest for module, *rest in db.execute(query)}
-    if name not in modules and len(modules) == 1:
-        if error := modules[file][0]:
-            raise RunFailed(error)
-        raise ShaderfactsError(f"{name}: the file holds one module; leave out the number")
-    if name not in modules:
-        choices = f"{file}#1 to {file}#{len(modules)}"
+def _chosen(parts: list[Part], file: str, name: str) -> Code:
+    codes = {file + suffix: code for suffix, code in parts}
+    code = codes.get(name, codes.get(file))
+    if isinstance(code, BadInput):
+        raise RunFailed(failure_line(file, str(code)))
+    if not code:
+        choices = f"{file}#1 to {file}#{len(parts)}"
         raise ShaderfactsError(
-            f"{name}: the file holds {len(modules)} modules; name one of {choices}"
+            f"{name}: the file holds {len(parts)} modules; name one of {choices}"
         )
-    error, first, last, stage, instructions = modules[name]
-    if error:
-        raise RunFailed(error)
-    for table, relation in library.stored_relations().items():
-        key = quote(relation.columns[0].name)
-        db.execute(f"DELETE FROM {quote(table)} WHERE {key} < ? OR {key} > ?", (first, last))
-    return {"stage": stage, "instructions": instructions}
+    if name not in codes:
+        raise ShaderfactsError(f"{name}: the file holds one module; leave out the number")
+    return code
 
 
 def _render(title: str, model: dict[str, Any]) -> str:

@@ -1,6 +1,5 @@
 import shutil
-import subprocess
-import sys
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -15,13 +14,9 @@ QUIET = (
 )
 
 
-@pytest.fixture(scope="session")
-def show():
-    def run(*arguments):
-        command = [sys.executable, "-c", "from shaderfacts.cli.main import main; main()", "show"]
-        return subprocess.run([*command, *arguments], capture_output=True, text=True)
-
-    return run
+@pytest.fixture
+def show(cli):
+    return partial(cli, "show")
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +44,7 @@ def open_page(browser, show, page_files, tmp_path):
     def open_(shader):
         if shader not in page_files:
             done = show(shader, "-o", tmp_path / "page.html")
-            assert done.returncode == 0, done.stderr
+            assert done.status == 0, done.err
             page_files[shader] = tmp_path / "page.html"
         page.goto(page_files[shader].as_uri())
         return page

@@ -220,7 +220,7 @@ def test_one_shader_of_a_nir_log(open_page, show, tmp_path):
     log = tmp_path / "log.nir"
     log.write_text(NIR.replace("0x00000004", "0x00000002") + NIR)
     refused = show(log, "-o", tmp_path / "none.html")
-    assert (refused.returncode, f"{log}#1 to {log}#2" in refused.stderr) == (2, True)
+    assert (refused.status, f"{log}#1 to {log}#2" in refused.err) == (2, True)
 
     page = open_page(f"{log}#2")
     expect(page.locator("#graph .loop")).to_have_text("loop, 4 trips")
