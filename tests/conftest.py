@@ -1,10 +1,14 @@
 import gc
+import os
 import sys
 from typing import NamedTuple
 
 import pytest
 
 from shaderfacts.cli.main import main
+
+# Otherwise each of the many processes that the tests start would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 class Ran(NamedTuple):
