@@ -114,11 +114,7 @@ def _lent(
         if create and not _is_ours(connection, path):
             schema.create(connection)
         check_filled(connection, path)
-        (indexing,) = connection.execute("PRAGMA automatic_index").fetchone()
-        try:
-            yield connection
-        finally:  # The `sqlite` engine turns it off.
-            connection.execute(f"PRAGMA automatic_index = {indexing}")
+        yield connection
 
 
 def _connect(path: StrPath) -> sqlite3.Connection:

@@ -18,7 +18,7 @@ static bool grow_groups(Index *index, Room *room) {
     memset(groups, 0, size * sizeof(Group));
     for (size_t old = 0; old < index->size; old++) {
         if (!index->groups[old].count) continue;
-        size_t at = index->groups[old].hash & (size - 1);
+        size_t at = home_of(index->groups[old].hash, size);
         while (groups[at].count) at = (at + 1) & (size - 1);
         groups[at] = index->groups[old];
     }

@@ -36,7 +36,7 @@ static inline uint32_t *rows_of(const Index *index, Group *group) {
 /* The group that has this key, or else the free slot where it belongs. */
 static inline Group *index_group(const Index *index, const Word *key, uint32_t hash) {
     size_t mask = index->size - 1;
-    for (size_t at = hash & mask;; at = (at + 1) & mask) {
+    for (size_t at = home_of(hash, index->size);; at = (at + 1) & mask) {
         Group *group = &index->groups[at];
         if (!group->count) return group;
         if (group->hash != hash) continue;

@@ -200,7 +200,7 @@ static bool execute(Run *run, const int32_t *code, Word *r) {
             Word *row = run->rows + run->waiting * head->width;
             gather(row, r, pc + 2, head->width);
             uint32_t hash = run->hashes[run->waiting++] = hash_words(row, head->width);
-            if (head->size) PREFETCH(&head->slots[hash & (head->size - 1)]);
+            if (head->size) PREFETCH(&head->slots[home_of(hash, head->size)]);
             if (run->waiting == MOST_WAITING && !add_waiting(run)) return false;
             GO_TO(pc[1]);
         }

@@ -62,7 +62,7 @@ bool relation_grow(Relation *relation, Room *room, size_t rows) {
     memset(slots, 0, size * sizeof(Slot));
     for (size_t old = 0; old < relation->size; old++) {
         if (!relation->slots[old].row) continue;
-        size_t at = relation->slots[old].hash & (size - 1);
+        size_t at = home_of(relation->slots[old].hash, size);
         while (slots[at].row) at = (at + 1) & (size - 1);
         slots[at] = relation->slots[old];
     }

@@ -43,20 +43,23 @@ static inline const Word *row_of(const Relation *relation, uint32_t row) {
     return relation->words + (size_t)row * (size_t)relation->width;
 }
 
-/* Ids differ in their high bits as often as in their low ones, so each round folds them down. */
+/* Fibonacci hashing, which spreads a run of ids evenly. Only the high bits are well mixed. */
 static inline uint32_t hash_words(const Word *words, int count) {
     Word hash = 0;
-    for (int i = 0; i < count; i++) {
-        hash = (hash ^ words[i]) * 0x9E3779B97F4A7C15u;
-        hash ^= hash >> 32;
-    }
-    return (uint32_t)(hash * 0xD6E8FEB86659FD93u >> 32);
+    for (int i = 0; i < count; i++)
+        hash = ((hash >> 29 ^ hash << 3) + words[i]) * 0x9E3779B97F4A7C15u;
+    return (uint32_t)(hash >> 32);
+}
+
+/* Where the search for a hash starts, in a table of `size` slots. */
+static inline size_t home_of(uint32_t hash, size_t size) {
+    return (size_t)((uint64_t)hash * size >> 32);
 }
 
 /* The slot that has these words, or else the free one where they belong. */
 static inline Slot *relation_slot(const Relation *relation, const Word *words, uint32_t hash) {
     size_t mask = relation->size - 1;
-    for (size_t at = hash & mask;; at = (at + 1) & mask) {
+    for (size_t at = home_of(hash, relation->size);; at = (at + 1) & mask) {
         Slot *slot = &relation->slots[at];
         if (!slot->row) return slot;
         if (slot->hash != hash) continue;
