@@ -2,6 +2,8 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(CURDIR)/$(VENV)/bin
 KERNEL := $(wildcard datalog/engines/native/kernel/*)
+# As `pip install` would, in case Python is told not to keep bytecode.
+COMPILE := $(BIN)/python -m compileall -q *.py analyses cli datalog ir_export rewriter
 KHRONOS_TOOLS := spirv-tools glslang-tools
 LAVAPIPE := mesa-vulkan-drivers libvulkan-dev gcc libc6-dev
 
@@ -52,9 +54,11 @@ types: $(VENV)/installed-dev
 $(VENV)/installed: pyproject.toml $(KERNEL)
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --disable-pip-version-check -e .
+	$(COMPILE)
 	touch $@
 
 $(VENV)/installed-dev: pyproject.toml $(KERNEL)
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --disable-pip-version-check -e ".[dev]"
+	$(COMPILE)
 	touch $@ $(VENV)/installed
