@@ -3,7 +3,7 @@
 from functools import cache
 
 from .nir.semantics.intrinsics import intrinsic_meaning
-from .nir.semantics.opcodes import alu_meaning, is_texture_op
+from .nir.semantics.opcodes import alu_meaning, is_texture_op, shared_name
 from .nir.semantics.spaces import lowered
 from .spirv.binary.grammar import GLSL, OPCODES, extended_names
 from .spirv.export.operations import MEANINGS, extended_meaning
@@ -29,5 +29,7 @@ def is_known_op(name: str) -> bool:
     ):
         return True
     own = name.removeprefix("nir_")
+    if shared_name(own) != name:
+        return False
     meanings = alu_meaning(own), intrinsic_meaning(own)
     return is_texture_op(own) or any("unknown" not in meaning.effects for meaning in meanings)

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from .opcodes import Meaning, own_name, unknown, words
+from .opcodes import Meaning, shared_name, unknown, words
 
 _IMAGE = "(bindless_image|image(_deref|_heap)?)"
 _TEXELS = ("texel_read", "texel_write")
@@ -114,5 +114,5 @@ _KNOWN: list[tuple[str, str, tuple[str, ...], str]] = [
 def intrinsic_meaning(op: str) -> Meaning:
     for names, class_, effects, pointers in _KNOWN:
         if words(names).fullmatch(op):
-            return Meaning(own_name(op), class_, effects, pointers)
+            return Meaning(shared_name(op), class_, effects, pointers)
     return unknown(op)

@@ -28,6 +28,10 @@ _RENAMED = dict(
     idiv:sdiv imod:smod irem:srem ishl:shl ishr:sshr imin:smin imax:smax ffma:fma ffma_weak:fma
     ilt:slt ige:sge fneo:fne i2i:sconvert u2u:uconvert b2i:uconvert i2f:s2f f2i:f2s f2f:fconvert
     isign:ssign bcsel:select b8csel:select b16csel:select b32csel:select
+    ffloor:floor fceil:ceil ftrunc:trunc fsin:sin fcos:cos fpow:pow fexp2:exp2 flog2:log2 fsqrt:sqrt
+    frsq:inverse_sqrt tex:image_sample_implicit_lod txb:image_sample_implicit_lod txf:image_fetch
+    txl:image_sample_explicit_lod txd:image_sample_explicit_lod tg4:image_gather
+    deref_buffer_array_length:array_length
     """.split()  # noqa: SIM905
 )
 _KEPT = words("""
@@ -84,6 +88,10 @@ def own_name(op: str) -> str:
     return f"nir_{op}" if _RESERVED.fullmatch(op) else op
 
 
+def shared_name(op: str) -> str:
+    return _RENAMED.get(op) or own_name(op)
+
+
 def unknown(op: str) -> Meaning:
     return Meaning(own_name(op), "effect", ("unknown",))
 
@@ -119,7 +127,7 @@ def is_texture_op(op: str) -> bool:
 
 def texture_meaning(form: Form) -> Meaning:
     result = "float" if form.type_name.startswith("float") else "int"
-    meaning = Meaning(form.op, "may_trap", pointers="none", result=result)
+    meaning = Meaning(shared_name(form.op), "may_trap", pointers="none", result=result)
     if form.op in _IMPLICIT_LOD or "implicit lod" in form.detail:
         return meaning._replace(class_="derivative")
     if not _FETCH.fullmatch(form.op):

@@ -116,7 +116,7 @@ def test_query_run_and_explain(cli, log, tmp_path):
     assert cli("analyze", log, "--db", "facts.db", "-j", "1").status == 0
     found = cli("query", "facts.db", "SELECT line FROM dead_writes ORDER BY 1", "--format", "csv")
     assert found.out.split() == ["line", "32", "116"]
-    rule = '.decl sine(line: number)\n.output sine\nsine(line) :- instruction(id, _, "fsin", _, _),'
+    rule = '.decl sine(line: number)\n.output sine\nsine(line) :- instruction(id, _, "sin", _, _),'
     write(tmp_path / "sine.dl", f"{rule} source_line(id, _, line).\n")
     assert cli("run", "sine.dl", "--db", "facts.db").status == 0
     assert ask(tmp_path / "facts.db", "SELECT line FROM sine") == [(NEW.count("\n") + 49,)]

@@ -100,9 +100,15 @@ def meaning(line):
         ("32 %1 = @ddy_fine (%910)", "ddy_fine derivative"),
         ("32 %1 = @shuffle (%910, %911)", "nir_shuffle subgroup"),
         ("32 %1 = undefined", "undef undef"),
-        ("32x4 %1 = (float32)tex %920 (coord), 0 (texture), 0 (sampler), 2D", "tex derivative"),
-        ("32x4 %1 = (float32)txl %920 (coord), %900 (0.000000) (lod), 0 (texture)", "txl may_trap"),
-        ("32x4 %1 = (int32)txf %910 (coord), 0 (texture), Buf", "txf read texel_read"),
+        (
+            "32x4 %1 = (float32)tex %920 (coord), 0 (texture), 0 (sampler), 2D",
+            "image_sample_implicit_lod derivative",
+        ),
+        (
+            "32x4 %1 = (float32)txl %920 (coord), %900 (0.000000) (lod), 0 (texture)",
+            "image_sample_explicit_lod may_trap",
+        ),
+        ("32x4 %1 = (int32)txf %910 (coord), 0 (texture), Buf", "image_fetch read texel_read"),
         ("32x2 %1 = (int32)txs , 0 (texture), 2D", "txs may_trap"),
         ("32 %1 = @get_ssbo_size (%900)", "get_ssbo_size may_trap"),
         (
