@@ -48,7 +48,9 @@ def named():
             match node:
                 case Comparison(_, Variable(name), Constant(op)) if name in names:
                     ops.add(op)
-                case Comparison("contains", Constant(part), Variable(name)) if name in names:
+                case Comparison("contains" | "!contains", Constant(part), Variable(name)) if (
+                    name in names
+                ):
                     parts.add(part)
     # The rules also make up ops of their own, which no exporter gives.
     return {op for op in ops if is_known_op(op) or shared_name(op) != op}, parts
