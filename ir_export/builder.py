@@ -52,11 +52,9 @@ class FactBuilder(Relations):
         self.unknown = other.unknown.copy()
         self.code_ids.next, self.other_ids.next = other.code_ids.next, other.other_ids.next
 
-    def take_rows(self) -> Facts:
-        """The rows by relation, which the builder then no longer holds."""
-        rows = {name: getattr(self, name) for name in RELATIONS}
-        Relations.__init__(self)
-        return rows
+    def rows(self) -> Facts:
+        """By relation."""
+        return {name: getattr(self, name) for name in RELATIONS}
 
     def add_type(self, type_: Type) -> None:
         id_, count = type_.id, type_.components

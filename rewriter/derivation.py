@@ -36,9 +36,9 @@ def derive_rounds(wanted: Wanted, modules: Iterable[Editor]) -> Iterator[Facts]:
 
     def facts_of(module: Editor) -> tuple[int, Facts]:
         context = module.round.context
-        if needs_source:
+        if needs_source and not context.facts.listing:
             export_source(context, None)
         due = [(context.ids[function.head.result],) for function in module.round.due]
-        return context.base, context.facts.take_rows() | {"rewriting": due}
+        return context.base, context.facts.rows() | {"rewriting": due}
 
     return derive(wanted, map(facts_of, modules))

@@ -5,7 +5,7 @@ from ...ir_export.spirv.binary.module import Block, Function
 from ...ir_export.spirv.export.control_flow import merge_of, successors
 from ..editing.editor import Editor
 from ..editing.structure import Structure, jump, phis_of, retarget
-from .phis import add_phi, inputs_of, rename_predecessor, set_inputs
+from .phis import add_phi, inputs_of, rename_predecessors, set_inputs
 
 
 def block_before(module: Editor, function: Function, structure: Structure, loop: int) -> Block:
@@ -24,9 +24,9 @@ def split_header(module: Editor, function: Function, structure: Structure, loop:
     label = header.label.result
     before.body = [jump(label)]
     retarget(header if latch == loop else structure.blocks[latch], loop, label)
-    for target in successors(header):
-        if target != label:
-            rename_predecessor(structure.blocks[target], loop, label)
+    rename_predecessors(
+        (structure.blocks[x] for x in successors(header) if x != label), {loop: label}
+    )
     marker = merge_of(header)
     assert marker
     if marker.args[1] == loop:

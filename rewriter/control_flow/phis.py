@@ -1,6 +1,6 @@
 """The one place where phis are built."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from ...ir_export.spirv.binary.grammar import Op
 from ...ir_export.spirv.binary.module import Block, Instruction
@@ -41,6 +41,8 @@ def add_phi(
     return phi.result
 
 
-def rename_predecessor(block: Block, old: int, new: int) -> None:
-    for phi in phis_of(block):
-        phi.args[1::2] = [new if label == old else label for label in phi.args[1::2]]
+def rename_predecessors(blocks: Iterable[Block], names: Mapping[int, int]) -> None:
+    for block in blocks:
+        for phi in phis_of(block):
+            labels = phi.args[1::2]
+            phi.args[1::2] = map(names.get, labels, labels)

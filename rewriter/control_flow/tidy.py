@@ -12,14 +12,13 @@ from ...ir_export.spirv.export.control_flow import merge_of, successors
 from ..editing.editor import Editor
 from ..editing.structure import Structure, end_with, jump, phis_of, retarget
 from ..errors import Unsafe
-from .phis import inputs_of, rename_predecessor, set_inputs
+from .phis import inputs_of, rename_predecessors, set_inputs
 
 
 def tidy(module: Editor, function: Function) -> int:
-    """Return how many blocks and constructs went."""
+    """Return how many blocks and constructs went. No edit may be pending."""
     if len(function.blocks) < 2:
         return 0
-    module.commit()
     before, dissolved = len(function.blocks), 0
     structure = repair(module, function)
     while count := _dissolve(structure):
@@ -29,7 +28,7 @@ def tidy(module: Editor, function: Function) -> int:
         structure = repair(module, function)
     _join(function, structure)
     if len(function.blocks) < len(structure.blocks):
-        structure = Structure(function)
+        structure = module.structure(function)
     if _skip_empty_arms(module, structure):
         _join(function, repair(module, function))
     if changes := dissolved + max(before - len(function.blocks), 0):
@@ -39,27 +38,28 @@ def tidy(module: Editor, function: Function) -> int:
 
 def repair(module: Editor, function: Function) -> Structure:
     """Drop the blocks that cannot be reached, order the others, and fit the phis to the edges."""
-    structure = Structure(function)
+    structure = module.structure(function)
     if len(structure.reachable) < len(structure.blocks) and _drop_unreachable(function, structure):
-        structure = Structure(function)
+        module.touched.add(function)
+        structure = module.structure(function)
     function.blocks = [structure.blocks[label] for label in structure.order]
-    for label, block in structure.blocks.items():
-        if (
-            structure.is_loop(label)
-            and structure.rank[structure.latch(label)] < structure.rank[label]
-        ):
+    for loop in structure.continues.values():
+        if structure.rank[structure.latch(loop)] < structure.rank[loop]:
             raise Unsafe("a loop would lose its back edge")
+    needless: dict[Instruction, int] = {}
+    for label, block in structure.blocks.items():
         if block.body[0].op != Op.Phi:
             continue
-        sources = structure.entered_from(label)
+        sources, predecessors = structure.entered_from(label), sorted(structure.predecessors[label])
         for phi in phis_of(block):
-            inputs = inputs_of(phi)
             if len(sources) == 1:
-                module.forward(phi, inputs.get(sources[0]) or module.declared.undef(phi.type))
-            else:
+                needless[phi] = inputs_of(phi).get(sources[0]) or module.declared.undef(phi.type)
+            elif phi.args[1::2] != predecessors or len(sources) < len(predecessors):
+                inputs = inputs_of(phi)
                 inputs = {source: inputs[source] for source in sources if source in inputs}
-                set_inputs(module, phi, dict.fromkeys(structure.predecessors[label], 0) | inputs)
-    module.commit()
+                set_inputs(module, phi, dict.fromkeys(predecessors, 0) | inputs)
+    if needless:
+        module.forward_now(function, needless)
     return structure
 
 
@@ -76,8 +76,8 @@ def _drop_unreachable(function: Function, structure: Structure) -> bool:
             else:
                 changed = True
                 continue
-            changed |= (block.body[0].op, block.body[0].args) != (stub.op, stub.args)
-            block.body = [stub]
+            if (block.body[0].op, block.body[0].args) != (stub.op, stub.args):
+                block.body, changed = [stub], True
         kept.append(block)
     function.blocks = kept
     return changed
@@ -141,7 +141,8 @@ def _switches_in_the_way(structure: Structure) -> Iterator[int]:
 
 def _join(function: Function, structure: Structure) -> None:
     """Append each block to its only predecessor, where that has no other successor."""
-    blocks, joined = structure.blocks, set()
+    blocks = structure.blocks
+    joined: dict[int, int] = {}
     for label in structure.order:
         block = blocks[label]
         while label not in joined and block.body[-1].op == Op.Branch:
@@ -150,13 +151,13 @@ def _join(function: Function, structure: Structure) -> None:
                 break
             merge, tail = merge_of(block), blocks[target].body
             block.body[-2 if merge else -1 :] = [*tail[:-1], merge, tail[-1]] if merge else tail
-            joined.add(target)
+            joined[target] = label
             if loop := structure.continues.pop(target, 0):
                 structure.continues[label] = loop
                 structure.headers[loop].args[1] = label
-            for successor in successors(block):
-                rename_predecessor(blocks[successor], target, label)
-    function.blocks = [block for block in function.blocks if block.label.result not in joined]
+    if joined:
+        function.blocks = [block for block in function.blocks if block.label.result not in joined]
+        rename_predecessors(function.blocks, joined)
 
 
 def _can_join(structure: Structure, label: int, target: int) -> bool:
@@ -177,7 +178,7 @@ def _can_join(structure: Structure, label: int, target: int) -> bool:
 
 
 def _skip_empty_arms(module: Editor, structure: Structure) -> bool:
-    changed = False
+    skipped: dict[int, int] = {}
     for header, merge in structure.headers.items():
         block = structure.blocks[header]
         if merge.op != Op.SelectionMerge or block.body[-1].op != Op.BranchConditional:
@@ -193,13 +194,14 @@ def _skip_empty_arms(module: Editor, structure: Structure) -> bool:
             if target != merge.args[0] and not (leaves_loop and target != loop):
                 continue
             retarget(block, arm, target)
-            rename_predecessor(structure.blocks[target], arm, header)
-            changed = True
+            skipped[arm] = header
             # A conditional `break` or `continue` needs no selection.
             if leaves_loop and merge.args[0] in successors(block):
                 end_with(block, block.body[-1])
                 break
-    return changed
+    if skipped:
+        rename_predecessors(structure.blocks.values(), skipped)
+    return bool(skipped)
 
 
 def _only_jump(module: Editor, block: Block) -> int:

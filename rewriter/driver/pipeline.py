@@ -41,18 +41,17 @@ class _Job:
         #: For the passes of each step that has run: the functions edited since, and the changes.
         self.edited: dict[tuple[Pass, ...], set[Function]] = defaultdict(set)
         self.changes_before: dict[tuple[Pass, ...], int] = {}
-        #: The facts of the module as it was given, until the first round takes them.
-        self.context: Context | None = None
         self.warning: str | None = None
         with self.stopping_on_trouble():
             code = read_module(data)
             self.exporter = RoundExporter(code, module_id(number))
-            self.context = self.exporter.export()
-            _check_rewritable(code, self.context)
+            context = self.exporter.export()
+            _check_rewritable(code, context)
             if options.validate and (complaint := tools.validate(data)):
                 self.warning = f"not validated, since spirv-val refuses the input: {complaint}"
             take_out_markers(code)
             self.module = Editor(code, options)
+            self.module.start_round(context)
 
     @contextmanager
     def stopping_on_trouble(self) -> Iterator[None]:
@@ -83,9 +82,9 @@ class _Job:
         """Return whether the step is to run."""
         if functions := self.functions_for(step):
             with self.stopping_on_trouble(), _blaming("an earlier pass"):
-                context = self.context or self.exporter.export()
-                self.module.start_round(context, functions)
-            self.context = None
+                if not self.module.is_as_exported():
+                    self.module.start_round(self.exporter.export())
+                self.module.round.due = functions
         return bool(functions) and self.result is None
 
     def run(self, step: Step, facts: Facts) -> None:
@@ -104,7 +103,6 @@ class _Job:
                     raise BadInput(f"the pass `{one.name}` made it invalid: {complaint}")
         for functions in self.edited.values():
             functions |= module.touched
-        module.touched.clear()
 
     def finish(self) -> Outcome | BadInput:
         if self.result is None and self.changes.total():
@@ -117,8 +115,10 @@ def optimize_modules(modules: Sequence[bytes], options: Options) -> list[Outcome
     steps = list(steps_of(options))
     jobs = [_Job(data, number, options) for number, data in enumerate(modules, 1)]
     for step in steps:
-        wanted = rows_wanted((name for one in step.passes for name in one.reads), options.engine)
         due = [job for job in jobs if job.start_round(step)]
+        if not due and step.threshold >= 0:
+            continue  # Those that the user has named are checked even with no module.
+        wanted = rows_wanted((name for one in step.passes for name in one.reads), options.engine)
         rows = derive_rounds(wanted, [job.module for job in due])
         for job, facts in zip(due, rows, strict=True):
             with job.stopping_on_trouble():

@@ -7,7 +7,7 @@ put back on output.
 from collections.abc import Callable, Iterator
 
 from ...ir_export.spirv.binary.grammar import DEBUG_INFO, Op, extended_names
-from ...ir_export.spirv.binary.markers import MARKERS, debug_name
+from ...ir_export.spirv.binary.markers import LINE_OPS, MARKERS, debug_name, debug_sets
 from ...ir_export.spirv.binary.module import Block, Function, Instruction, Module
 from ...ir_export.spirv.export.control_flow import MERGES
 from ...ir_export.spirv.export.operations import VARIABLES
@@ -19,12 +19,15 @@ _DECLARABLE = (*VARIABLES, Op.FunctionParameter)
 
 
 def take_out_markers(code: Module) -> None:
+    has_notes = bool(debug_sets(code))
     for function in code.functions:
         function.parameters = [p for p in function.parameters if p.op == Op.FunctionParameter]
         function.end = function.end[-1:]
         for block in function.blocks:
             block.before = []
-            block.body = [i for i in block.body if debug_name(code, i) not in MARKERS]
+            block.body = [i for i in block.body if i.op not in LINE_OPS]
+            if has_notes:
+                block.body = [i for i in block.body if debug_name(code, i) not in MARKERS]
 
 
 def with_markers(body: list[Instruction], new_id: Callable[[], int]) -> Iterator[Instruction]:
@@ -32,8 +35,10 @@ def with_markers(body: list[Instruction], new_id: Callable[[], int]) -> Iterator
     line = scope = previous = None
     for instruction in body:
         # No extended instruction may precede a phi or variable, and nothing may follow a merge.
-        is_early = instruction.op == Op.Phi or instruction.op in VARIABLES
-        if previous not in MERGES:
+        if (
+            instruction.line is not line or instruction.scope is not scope
+        ) and previous not in MERGES:
+            is_early = instruction.op == Op.Phi or instruction.op in VARIABLES
             if not is_early and not _same(instruction.scope, scope):
                 yield _marker(instruction.scope, scope, "DebugNoScope", new_id)
                 scope = instruction.scope

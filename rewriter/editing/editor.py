@@ -6,33 +6,39 @@ one set of rows.
 """
 
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from functools import cached_property
 
 from ...ir_export.derefs import Deref
 from ...ir_export.spirv.binary.grammar import Op, values
 from ...ir_export.spirv.binary.markers import debug_name, debug_sets
-from ...ir_export.spirv.binary.module import Block, Function, Instruction, Module
+from ...ir_export.spirv.binary.module import TERMINATORS, Block, Function, Instruction, Module
 from ...ir_export.spirv.export.context import Context
+from ...ir_export.spirv.export.control_flow import MERGES
 from ..options import Options
 from .declared import DECORATION, Declared
 from .decorations import outdated_by
+from .structure import Structure
 
 _FUNCTION_STORAGE = values("StorageClass").Function
+_TAILS = TERMINATORS.union(MERGES)
 
 
 class Round:
-    """The module as it was when its rows were derived."""
+    """The module as it was when its facts were exported."""
 
-    def __init__(self, context: Context, due: list[Function]) -> None:
+    def __init__(self, context: Context) -> None:
         self.context = context
         #: The functions that are to be edited.
-        self.due = due
-        self.at = context.instruction
+        self.due: list[Function] = []
         self.functions = {f.head.result: f for f in context.module.functions}
-        #: The deref that each load and store names, by fact id.
-        self.accessed = dict(context.facts.load) | {row[0]: row[1] for row in context.facts.store}
         self.blocks = {b.label.result: (b, f) for f in context.module.functions for b in f.blocks}
+
+    @cached_property
+    def accessed(self) -> dict[int, int]:
+        """The deref that each load and store names."""
+        facts = self.context.facts
+        return dict(facts.load) | {store: deref for store, deref, *_ in facts.store}
 
     @cached_property
     def derefs(self) -> dict[int, Deref]:
@@ -49,21 +55,25 @@ class Editor:
         self.declared = Declared(code)
         self.new_id = self.declared.new_id
         self.has_notes = bool(debug_sets(code))
-        #: The functions that have been edited since this was last emptied.
+        #: The functions that have been edited in this round.
         self.touched: set[Function] = set()
         #: The instruction of this round that each copy goes back to.
         self.originals: dict[Instruction, Instruction] = {}
         self._definitions: dict[int, Instruction] = {}
+        self._structures: dict[Function, tuple[object, Structure]] = {}
         self._substitutes: dict[int, int] = {}
         self._gone: set[Instruction] = set()
         self._changed: set[Instruction] = set()
         self._inserted: dict[Instruction, list[Instruction]] = defaultdict(list)
         self._is_pending = self._has_stray_phis = False
 
-    def start_round(self, context: Context, due: list[Function]) -> None:
-        self.round = Round(context, due)
+    def start_round(self, context: Context) -> None:
+        self.round = Round(context)
         self._definitions = context.definitions
-        self.originals, self._substitutes, self._gone = {}, {}, set()
+        self.touched, self.originals, self._substitutes, self._gone = set(), {}, {}, set()
+
+    def is_as_exported(self) -> bool:
+        return not (self.touched or self._gone or self._substitutes)
 
     # ---- By fact id
 
@@ -80,7 +90,7 @@ class Editor:
         return str(self.at(instruction))
 
     def at(self, id_: int) -> Instruction:
-        return self.round.at(id_)
+        return self.round.context.instruction(id_)
 
     def own(self, value: int) -> int:
         """The own id that now stands for a value, type or label."""
@@ -101,6 +111,14 @@ class Editor:
 
     def definition(self, id_: int) -> Instruction:
         return self._definitions.get(id_) or self.declared.definitions[id_]
+
+    def structure(self, function: Function) -> Structure:
+        """Made again only if a terminator or a merge instruction has changed."""
+        tails = {i: (b, *i.args) for b in function.blocks for i in b.body[-2:] if i.op in _TAILS}
+        known = self._structures.get(function)
+        if not known or known[0] != tails:
+            known = self._structures[function] = tails, Structure(function)
+        return known[1]
 
     def original(self, instruction: Instruction) -> Instruction:
         return self.originals.get(instruction, instruction)
@@ -159,6 +177,8 @@ class Editor:
     def substitute(self, value: int, replacement: int) -> None:
         if (replacement := self.resolve(replacement)) != value:
             self._substitutes[value] = replacement
+            if value in self.declared.decorations and replacement not in self.declared.definitions:
+                self.declared.decorate_like(replacement, value, [DECORATION.NonUniform])
             self._is_pending = True
 
     def forward(self, instruction: Instruction, value: int) -> int:
@@ -167,6 +187,14 @@ class Editor:
             return 0
         self.substitute(instruction.result, value)
         return self.delete(instruction)
+
+    def forward_now(self, function: Function, values: Mapping[Instruction, int]) -> None:
+        """Forward some of a function's instructions, and commit that function alone."""
+        was_pending = self._is_pending
+        for instruction, value in values.items():
+            self.forward(instruction, value)
+        self._commit_function(function)
+        self._is_pending = was_pending
 
     def become(self, instruction: Instruction, op: int, args: list[int]) -> int:
         """Compute the same result in another way."""
@@ -196,23 +224,23 @@ class Editor:
     def commit(self) -> None:
         if not self._is_pending:
             return
-        declared, gone = self.declared, self._gone
-        for value in self._substitutes.keys() & declared.decorations.keys():
-            if (final := self.resolve(value)) not in declared.definitions:
-                declared.decorate_like(final, value, [DECORATION.NonUniform])
+        gone = self._gone
         self.code.globals = [i for i in self.code.globals if i not in gone]
         self.code.functions = [f for f in self.code.functions if f.head not in gone]
         for function in self.code.functions:
-            if sum(map(self._commit_block, function.blocks)):
-                self.touched.add(function)
+            self._commit_function(function)
         self._inserted.clear()
         self._changed.clear()
         self._is_pending = self._has_stray_phis = False
 
+    def _commit_function(self, function: Function) -> None:
+        if sum(map(self._commit_block, function.blocks)):
+            self.touched.add(function)
+
     def _commit_block(self, block: Block) -> bool:
         body, inserted, substitutes = block.body, self._inserted, self._substitutes
         if inserted and not inserted.keys().isdisjoint(body):
-            body = [i for anchor in body for i in (*inserted.get(anchor, ()), anchor)]
+            body = [i for anchor in body for i in (*inserted.pop(anchor, ()), anchor)]
         if not self._gone.isdisjoint(body):
             body = [i for i in body if i not in self._gone]
         changed = body is not block.body or not self._changed.isdisjoint(body)

@@ -34,16 +34,17 @@ def written(code: Module) -> bytes:
     ids = count(code.bound)
     new_id = ids.__next__
     defined = {i.result for i in code.globals} | {f.head.result for f in code.functions}
-    functions = []
+    functions, has_notes = [], bool(debug_sets(code))
     for function in code.functions:
         blocks = function.blocks
-        if blocks and debug_sets(code):
+        if blocks and has_notes:
             blocks = without_stale_notes(code, function, defined)
         blocks = [Block(block.label, list(with_markers(block.body, new_id))) for block in blocks]
         functions.append(replace(function, blocks=blocks))
     result = replace(code, functions=functions, globals=[])
     globals_ = [_with_interface(i, defined) if i.op == Op.EntryPoint else i for i in code.globals]
-    globals_ = list(without_stale_subjects(code, globals_, defined, new_id))
+    if has_notes:
+        globals_ = list(without_stale_subjects(code, globals_, defined, new_id))
     result.globals = _in_use(globals_, list(result.instructions()))
     result.globals.sort(key=lambda instruction: _SECTIONS.get(instruction.op, 3))
     result.bound = next(ids)
@@ -80,8 +81,8 @@ def _in_use(globals_: list[Instruction], others: list[Instruction]) -> list[Inst
             used.update(instruction.ids()[1:])
         elif instruction.op not in _UNLESS_USED:
             others.append(instruction)
-    for instruction in others:
-        used.update(instruction.ids(), (instruction.type,))
+    used |= {i.args[position] for i in others for position in i.layout.ids}
+    used |= {instruction.type for instruction in others}
     for instruction in reversed(globals_):
         if instruction.op in _UNLESS_USED and instruction.result in used:
             used.update(instruction.ids(), (instruction.type,))

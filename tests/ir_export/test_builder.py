@@ -21,7 +21,7 @@ def test_its_relations_and_columns_are_those_of_the_rules():
     assert Relations.__annotations__ == {
         name: f"list[tuple[{columns}]]" for name, columns in declared.items()
     }
-    assert FactBuilder(MODULE, "nir").take_rows().keys() == declared.keys()
+    assert FactBuilder(MODULE, "nir").rows().keys() == declared.keys()
 
 
 @pytest.mark.parametrize("first_code_id", [None, 100])

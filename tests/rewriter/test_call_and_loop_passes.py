@@ -137,3 +137,32 @@ def test_an_invariant_branch_is_unswitched(condition, rest, loops):
     code = optimised(glsl(body), "unswitch")
     assert code.count("LoopMerge") == loops
     assert code.in_loop("SelectionMerge") == (loops == 1)
+
+
+def test_a_chain_of_calls_is_copied_once():
+    links = [f"float f{n + 1}(float x) {{ return f{n}(x + 1.0) * a.y; }}" for n in range(60)]
+    data = glsl("r.x = f60(u.x);", "\n".join(["float f0(float x) { return x; }", *links]))
+    code = optimised(data, "inline")
+    assert (code.count("Function"), code.count("FMul")) == (1, 60)
+    assert code.module.bound < 3 * int.from_bytes(data[12:16], "little")  # Each copy takes new ids.
+
+
+def test_a_function_that_stays_has_its_own_calls_inlined():
+    before = """
+    float small(float x) { if (x > u.y) return x; return x + 1.0; }
+    float large(float x) { for (int i = 0; i < int(small(x)); i++) x += sin(small(x) * a.k[i]);
+                           return x * cos(x) + small(x) / u.v.x; }
+    float outer(float x) { return large(small(x)); }"""
+    code = optimised(glsl("r.x = outer(u.x) + large(u.y) + large(a.x);", before))
+    assert (code.count("Function"), code.count("FunctionCall")) == (2, 3)
+
+
+def test_a_sampled_image_with_two_users_stays_with_both():
+    before = """layout(binding = 5) uniform texture2D image;
+    layout(binding = 6) uniform sampler how;"""
+    sample = "textureLod(sampler2D(image, how), u.v.xy, {})"
+    body = f"for (int i = 0; i < 9; i++) r.v += {sample.format('0.0')} * {sample.format('i')};"
+    code = optimised(glsl(body, before), "to-ssa")
+    first, second = code.all("ImageSampleExplicitLod")
+    second.args[0] = first.args[0]
+    assert optimised(code.module.to_bytes(), "hoist-invariants").in_loop("SampledImage")

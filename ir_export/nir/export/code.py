@@ -36,7 +36,7 @@ def export_nir(data: bytes, module: int, path: str) -> Export:
     with _blaming_the_line(context):
         _export_code(context)
     facts = context.facts
-    return Export(facts.take_rows(), shader.stage, shader.instructions, dict(facts.unknown))
+    return Export(facts.rows(), shader.stage, shader.instructions, dict(facts.unknown))
 
 
 def _source_text(dump: Dump) -> str:

@@ -18,7 +18,7 @@ def export_spirv(data: bytes, module: int, assembly: tuple[str, str] | None = No
     with _blaming_the_instruction(context):
         export_source(context, assembly)
     facts, stage = context.facts, ",".join(sorted(context.stages))
-    return Export(facts.take_rows(), stage, context.body_size, dict(facts.unknown))
+    return Export(facts.rows(), stage, context.body_size, dict(facts.unknown))
 
 
 def export_code(module: Module, base: int) -> Context:

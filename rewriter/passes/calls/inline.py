@@ -30,24 +30,26 @@ def inline(module: Editor, facts: Facts) -> int:
     for call, caller, callee in facts["inlinable"]:
         if module.at(call) in present:
             sites[module.function(caller)][module.at(call)] = module.function(callee)
-    inliner, count = Inliner(module, facts), 0
+    inliner = Inliner(module, facts)
     sizes: dict[Function, int] = {}
     graph = {caller: list(callees.values()) for caller, callees in sites.items()}
-    for caller in TopologicalSorter(graph).static_order():
-        chosen, size = {}, size_of(module, caller.blocks)
+    callees_first = list(TopologicalSorter(graph).static_order())
+    for caller in callees_first:
+        size = size_of(module, caller.blocks)
         for call, callee in sites[caller].items():
             calls = calls_of[callee.head.result]
             pays = callee in forced or _pays(module, callee, sizes[callee], calls)
-            if pays and size + sizes[callee] <= _LARGEST_CALLER and inliner.prepare(callee):
-                chosen[call] = callee
+            if pays and size + sizes[callee] <= _LARGEST_CALLER and inliner.choose(call, callee):
                 size += sizes[callee]
         sizes[caller] = size
-        if chosen:
-            inliner.inline(caller, chosen)
+    called = {call.args[0] for call in present - inliner.chosen.keys()}
+    for caller in reversed(callees_first):
+        stays = caller.head not in internal or caller.head.result in called
+        if stays and not inliner.chosen.keys().isdisjoint(sites[caller]):
+            inliner.inline(caller)
             repair(module, caller)
-            count += len(chosen)
     called = {call.args[0] for call in _calls_that_count(module, internal)}
-    return count + sum(
+    return len(inliner.chosen) + sum(
         module.delete(function.head)
         for function in module.code.functions
         if function.head in internal and function.head.result not in called

@@ -7,7 +7,7 @@ from ....ir_export.spirv.binary.module import Block, Function, Instruction
 from ....ir_export.spirv.export.operations import VARIABLES
 from ...control_flow.lcssa import Lcssa
 from ...control_flow.loop_edges import split_header
-from ...control_flow.phis import add_phi, inputs_of, rename_predecessor, set_inputs
+from ...control_flow.phis import add_phi, inputs_of, rename_predecessors, set_inputs
 from ...control_flow.tidy import repair
 from ...editing.cloning import clone_blocks
 from ...editing.declared import DECORATION
@@ -126,7 +126,7 @@ class _Funnel:
         """The block `new` has taken over the terminator of `old`."""
         structure = self._structure
         for target in structure.successors[old]:
-            rename_predecessor(structure.blocks[target], old, new)
+            rename_predecessors([structure.blocks[target]], {old: new})
             sources = structure.predecessors[target]
             sources[sources.index(old)] = new
         for leaving in self._leaving.values():

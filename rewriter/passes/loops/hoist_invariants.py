@@ -1,14 +1,13 @@
-from collections import defaultdict
+from collections import Counter, defaultdict
+from itertools import groupby
+from operator import itemgetter
 
-from ....ir_export.spirv.binary.module import Function, Instruction
+from ....ir_export.spirv.binary.module import Block, Instruction
 from ...control_flow.loop_edges import block_before
 from ...control_flow.moving import move, with_operands
 from ...editing.editor import Editor
-from ...editing.structure import Structure
 from ...registry import Facts, rewrite
 from .register_budget import RegisterBudget
-
-Users = dict[int, set[Instruction]]
 
 
 @rewrite(
@@ -27,38 +26,29 @@ def hoist_invariants(module: Editor, facts: Facts) -> int:
     for loop, value in facts["worth_hoisting"]:
         wanted[loop].append(module.at(value))
     budget, count = RegisterBudget(module, facts), 0
-    users: dict[Function, Users] = {}
-    structures: dict[Function, Structure] = {}
-    for loop, last, id_, _ in sorted(facts["hoisting_loop"], key=lambda row: -row[3]):
-        function, label = module.function(id_), module.own(loop)
-        if function not in users:
-            users[function] = _users_in(module, function)
-        chosen = _choose(
-            module, budget, budget.points(loop, last), wanted[loop], movable[loop], users[function]
-        )
-        if not chosen:
-            continue
-        structure = structures.pop(function, None) or Structure(function)
-        size = len(function.blocks)
-        target = block_before(module, function, structure, label)
-        if len(function.blocks) == size:
-            structures[function] = structure
-            move(module, chosen, map(structure.blocks.__getitem__, structure.inside(label)), target)
-        else:
-            move(module, chosen, function.blocks, target)
-            users.pop(function)
-        module.touched.add(function)
-        count += len(chosen)
+    inner_first = sorted(facts["hoisting_loop"], key=lambda row: (row[2], -row[3]))
+    for id_, rows in groupby(inner_first, itemgetter(2)):
+        function = module.function(id_)
+        uses, structure = _uses_in(module, function.blocks), module.structure(function)
+        for loop, last, _, _ in rows:
+            points, label = budget.points(loop, last), module.own(loop)
+            chosen = _choose(module, budget, points, wanted[loop], movable[loop], uses)
+            if not chosen:
+                continue
+            blocks = [structure.blocks[x] for x in structure.inside(label)]
+            target = block_before(module, function, structure, label)
+            if target is blocks[0]:  # The loop has moved to a new header.
+                blocks = function.blocks
+                uses, structure = _uses_in(module, blocks), module.structure(function)
+            move(module, chosen, blocks, target)
+            module.touched.add(function)
+            count += len(chosen)
     return count
 
 
-def _users_in(module: Editor, function: Function) -> Users:
-    users: Users = defaultdict(set)
-    for instruction in function.instructions():
-        if not module.is_note(instruction):
-            for id_ in instruction.ids():
-                users[id_].add(instruction)
-    return users
+def _uses_in(module: Editor, blocks: list[Block]) -> Counter[int]:
+    body = (instruction for block in blocks for instruction in module.without_notes(block.body))
+    return Counter(i.args[position] for i in body for position in i.layout.ids)
 
 
 def _choose(
@@ -67,17 +57,20 @@ def _choose(
     points: range,
     wanted: list[Instruction],
     movable: set[Instruction],
-    users: Users,
+    uses: Counter[int],
 ) -> list[Instruction]:
     """Later values first, since taking one may free the registers of those before it."""
-    chosen: dict[Instruction, None] = {}
+    chosen: list[Instruction] = []
+    gone: Counter[int] = Counter()  # Their uses of each value.
     for value in reversed(wanted) if points else ():
         moved = with_operands(module, value, movable)
-        gone = chosen.keys() | moved
-        affected = dict.fromkeys([*moved, *(module.definition(x) for i in moved for x in i.ids())])
-        freed = [i for i in affected if users[i.result] <= gone]
-        kept = [i for i in moved if not users[i.result] <= gone]
+        used = Counter(id_ for instruction in moved for id_ in instruction.ids())
+        affected = {instruction.result for instruction in moved}.union(used)
+        unused = {id_ for id_ in affected if gone[id_] + used[id_] == uses[id_]}
+        kept = [instruction for instruction in moved if instruction.result not in unused]
+        freed = set(map(module.definition, unused))
         if moved and budget.take(points, kept, freed, moved):
-            chosen.update(dict.fromkeys(moved))
+            chosen += moved
+            gone.update(used)
             movable.difference_update(moved)
-    return list(chosen)
+    return chosen

@@ -2,14 +2,32 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from ....ir_export.spirv.binary.module import Instruction
 from ...editing.editor import Editor
 from ...registry import Facts
 
+#: So many words, or registers, from one point up to another.
+Run = tuple[int, int, int]
+
 
 def _slots(words: int) -> int:
-    return -(-words // 4)
+    """The vec4 registers that they take; for fewer than none, as many fewer."""
+    return (words + 3) // 4 if words > 0 else words // 4
+
+
+def _summed(runs: Iterable[Run]) -> Iterator[Run]:
+    """As runs that do not overlap."""
+    steps: dict[int, int] = defaultdict(int)
+    for start, stop, amount in runs:
+        steps[start] += amount
+        steps[stop] -= amount
+    total = 0
+    for start, stop in pairwise(sorted(steps)):
+        if total := total + steps[start]:
+            yield start, stop, total
 
 
 class RegisterBudget:
@@ -17,16 +35,15 @@ class RegisterBudget:
 
     def __init__(self, module: Editor, facts: Facts) -> None:
         self._module = module
-        self._points = [point for point, _, _ in facts["spare_registers"]]
-        self._components = [components for _, components, _ in facts["spare_registers"]]
-        self._slots = [slots for _, _, slots in facts["spare_registers"]]
+        self._points, self._components, self._slots = (
+            [row[column] for row in facts["spare_registers"]] for column in range(3)
+        )
         self._words = {module.at(value): words for value, words in facts["hoisted_size"]}
-        #: How many words of a value are live at each point.
-        self._live: dict[Instruction, dict[int, int]] = defaultdict(dict)
+        #: The words of each value that are live. Its runs add up where they overlap.
+        self._live: dict[Instruction, list[Run]] = defaultdict(list)
         for holder, first, last, words, _ in facts["concerned_range"]:
-            live = self._live[module.at(holder)]
-            for point in self.points(first, last):
-                live[point] = live.get(point, 0) + words
+            points = self.points(first, last)
+            self._live[module.at(holder)].append((points.start, points.stop, words))
 
     def points(self, first: int, last: int) -> range:
         return range(bisect_left(self._points, first), bisect_right(self._points, last))
@@ -35,46 +52,46 @@ class RegisterBudget:
         self,
         points: range,
         kept: list[Instruction],
-        freed: list[Instruction],
+        freed: set[Instruction],
         moved: list[Instruction],
     ) -> bool:
         """Book that the `kept` values are live at all `points` and the `freed` ones at none, if
         that fits, and computing `moved` just before the first point does."""
-        if not self._fits_before(points[0], set(freed), moved):
+        if not self._fits_before(points[0], freed, moved):
             return False
-        needed = sum(self._words[value] for value in kept)
-        needed_slots = sum(_slots(self._words[value]) for value in kept)
-        components = [spare - needed for spare in self._components[points.start : points.stop]]
-        slots = [spare - needed_slots for spare in self._slots[points.start : points.stop]]
+        changes = [(value, (points.start, points.stop, self._words[value])) for value in kept]
         for value in (*kept, *freed):
-            for point, words in self._live[value].items():
-                if point in points:
-                    components[point - points.start] += words
-                    slots[point - points.start] += _slots(words)
-        if min(components) < 0 or min(slots) < 0:
-            return False
-        self._components[points.start : points.stop] = components
-        self._slots[points.start : points.stop] = slots
-        for value in freed:
-            self._live[value] = {p: n for p, n in self._live[value].items() if p not in points}
-        for value in kept:
-            self._live[value] |= dict.fromkeys(points, self._words[value])
+            changes += [(value, (at, end, -words)) for at, end, words in self._runs(value, points)]
+        runs = [run for _, run in changes]
+        slots = [(start, stop, _slots(words)) for start, stop, words in runs]
+        costs = [(self._components, run) for run in _summed(runs)]
+        costs += [(self._slots, run) for run in _summed(slots)]
+        for spare, (start, stop, cost) in costs:
+            if cost > 0 and any(spare[point] < cost for point in range(start, stop)):
+                return False
+        for spare, (start, stop, cost) in costs:
+            spare[start:stop] = [left - cost for left in spare[start:stop]]
+        for value, run in changes:
+            self._live[value].append(run)
         return True
+
+    def _runs(self, value: Instruction, points: range) -> Iterator[Run]:
+        """Where the value is live among `points`."""
+        self._live[value] = list(_summed(self._live[value]))
+        for start, stop, words in self._live[value]:
+            if (start := max(start, points.start)) < (stop := min(stop, points.stop)):
+                yield start, stop, words
 
     def _fits_before(self, point: int, freed: set[Instruction], moved: list[Instruction]) -> bool:
         components, slots = self._components[point], self._slots[point]
         last_users = {self._module.definition(id_): user for user in moved for id_ in user.ids()}
+        dying: dict[Instruction, list[int]] = defaultdict(list)
+        for operand in freed.intersection(last_users):
+            live = sum(words for *_, words in self._runs(operand, range(point, point + 1)))
+            dying[last_users[operand]].append(self._words[operand] if operand in moved else live)
         for instruction in moved:
-            components -= self._words[instruction]
-            slots -= _slots(self._words[instruction])
-            for operand in set(map(self._module.definition, instruction.ids())) & freed:
-                if last_users[operand] is instruction:
-                    words = (
-                        self._words[operand]
-                        if operand in moved
-                        else self._live[operand].get(point, 0)
-                    )
-                    components, slots = components + words, slots + _slots(words)
+            components += sum(dying[instruction]) - self._words[instruction]
+            slots += sum(map(_slots, dying[instruction])) - _slots(self._words[instruction])
             if components < 0 or slots < 0:
                 return False
         return True

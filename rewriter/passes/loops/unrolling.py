@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ....ir_export.spirv.binary.grammar import Op, values
-from ....ir_export.spirv.binary.module import Block, Function, Instruction
+from ....ir_export.spirv.binary.module import Block, Instruction
 from ...control_flow.branches import always_go
 from ...control_flow.lcssa import Lcssa
 from ...control_flow.phis import inputs_of, set_inputs
@@ -45,7 +45,7 @@ def unroll_loops(module: Editor, facts: Facts, copies_for: Callable[[Loop], int]
     for function, rows in groupby(facts["unrollable_loop"], lambda row: module.function(row[0])):
         if function not in present:
             continue
-        before, structure = count, Structure(function)
+        before, structure = count, module.structure(function)
         for _, level in groupby(sorted(rows, key=lambda row: -row[2]), lambda row: row[2]):
             markers = {module.at(marker): loop for loop, marker, _ in level}
             loops = [
@@ -56,8 +56,10 @@ def unroll_loops(module: Editor, facts: Facts, copies_for: Callable[[Loop], int]
             ]
             if loops:
                 lcssa.close(structure, {x.blocks[0].label.result for x, _ in loops})
+                old = {block for loop, _ in loops for block in loop.blocks[1:]}
+                function.blocks = [block for block in function.blocks if block not in old]
                 for loop, copies in loops:
-                    _unroll(module, function, structure, loop, copies)
+                    function.blocks += _unrolled(module, structure, loop, copies)
                 structure = repair(module, function)
                 count += len(loops)
         if count > before:
@@ -94,9 +96,8 @@ def _continues_from_switch(structure: Structure, loop: int, target: int) -> bool
     return target in structure.merges
 
 
-def _unroll(
-    module: Editor, function: Function, structure: Structure, loop: Loop, copies: int
-) -> None:
+def _unrolled(module: Editor, structure: Structure, loop: Loop, copies: int) -> list[Block]:
+    """The blocks that take the place of all but the loop's header."""
     header, marker = loop.blocks[0], loop.marker
     label, (merge_label, continue_label) = header.label.result, marker.args[:2]
     latch, phis = structure.latch(label), list(phis_of(header))
@@ -143,10 +144,7 @@ def _unroll(
     # What else a loop declares of itself, such as its least count, no longer holds.
     marker.become(Op.LoopMerge, [merge_label, labels[-1], marker.args[2] & _HINTS])
     header.body = [*phis, marker, jump(labels[0])]
-    kept = [
-        block for block in function.blocks if block is header or block.label.result not in inside
-    ]
-    function.blocks = [*kept, *made, new_latch]
+    return [*made, new_latch]
 
 
 def _has_early_continue(structure: Structure, loop: int) -> bool:

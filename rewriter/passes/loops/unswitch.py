@@ -22,7 +22,7 @@ def unswitch(module: Editor, facts: Facts) -> int:
     lcssa, count = Lcssa(module, facts), 0
     for function, rows in groupby(facts["switchable"], lambda row: module.function(row[0])):
         done: set[int] = set()  # Once a loop has two copies, the rows of its inner loops fit one.
-        structure = Structure(function)
+        structure = module.structure(function)
         for loop, _, condition in rows:
             label, test = module.own(loop), module.own(condition)
             if label in done or not lcssa.can_close(structure, label):

@@ -28,7 +28,8 @@ class PeakGuard:
         """Put back the functions whose old and new peaks are not accepted; return the others."""
         module = self._module
         module.commit()
-        module.start_round(export_code(module.code, module.round.context.base), list(self._blocks))
+        module.start_round(export_code(module.code, module.round.context.base))
+        module.touched.update(self._blocks)
         (facts,) = derive_rounds(rows_wanted(["peak_pressure"], module.options.engine), [module])
         peaks = _peaks(module, facts)
         kept = {f for f in self._blocks if accept(self._peaks[f], peaks[f])}

@@ -48,7 +48,7 @@ class _Outline:
         self._module, self._spare = module, count(module.code.bound)
         self.facts: dict[str, list[Row]] = defaultdict(list)
         self.numbers: dict[Instruction, int] = {}
-        self.structures = {f: Structure(f) for f in module.code.functions if f.blocks}
+        self.structures = {f: module.structure(f) for f in module.code.functions if f.blocks}
         for function, structure in self.structures.items():
             self._add(function, structure)
         number, at = self.numbers.get, module.at
