@@ -1,7 +1,6 @@
 """Which passes run, in which order, and which of them share a run of the rules."""
 
 from collections.abc import Iterator
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from ...analyses.errors import ShaderfactsError
@@ -26,13 +25,13 @@ def _named(names: str) -> tuple[Pass, ...]:
 
 _ALWAYS = -1.0
 _SIMPLIFY = _named(
-    "to-ssa copy-propagation forward-loads dead-writes fold common-subexpressions dead-code unroll"
+    "to-ssa copy-propagation forward-loads dead-writes common-subexpressions fold dead-code unroll"
 )
 _DEFAULT = (
     Step(_named("to-ssa inline"), needs=Op.FunctionCall),
     Step(_SIMPLIFY),
     Step(_SIMPLIFY),
-    *[Step(_SIMPLIFY, 0.02)] * 4,
+    *[Step(_SIMPLIFY, 0.01)] * 6,
     Step(_named("hoist-invariants"), needs=Op.LoopMerge),
 )
 DEFAULT_PASSES = frozenset(one.name for step in _DEFAULT for one in step.passes)
@@ -40,9 +39,8 @@ DEFAULT_PASSES = frozenset(one.name for step in _DEFAULT for one in step.passes)
 
 def steps_of(options: Options) -> Iterator[Step]:
     if options.rules:
-        from ..passes.requests.checking import (
-            pass_of,  # It needs the parser, which is slow to load.
-        )
+        # It needs the parser, which is slow to load.
+        from ..passes.requests.checking import pass_of
 
         yield from (Step((pass_of(file, options.engine),), _ALWAYS) for file in options.rules)
     if options.passes is None:
@@ -52,6 +50,8 @@ def steps_of(options: Options) -> Iterator[Step]:
         names.append("pack-variables")
     for name in names:
         if name not in PASSES:
+            from difflib import get_close_matches
+
             near = get_close_matches(name.lower(), PASSES, 1)
             advice = f"did you mean `{near[0]}`?" if near else "see --list-passes"
             raise ShaderfactsError(f"there is no pass `{name}`; {advice}")

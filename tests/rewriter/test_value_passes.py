@@ -3,7 +3,9 @@
 import struct
 
 import pytest
-from rewriter.rewriting import glsl, optimised
+from rewriter.rewriting import Code, glsl, optimised, outcome
+
+from shaderfacts.ir_export.spirv.binary.grammar import Op
 
 
 def bits(number):
@@ -139,6 +141,28 @@ def test_an_operation_is_reused_only_where_it_has_surely_run():
     a.x = p * q; if (u.n > 1) a.y = q * p;"""
     code = optimised(glsl(body), "to-ssa common-subexpressions")
     assert (code.count("FDiv"), code.count("FMul")) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("body", "left"),
+    [
+        ("float p = u.x, q = p; r.x = p * u.y; r.y = u.y * q;", 1),
+        ("vec4 p = u.v.wzyx; r.x = p.x * u.y; r.y = u.v.w * u.y;", 2),
+        ("vec4 p = a.v, q = p.wzyx; r.x = p.x * u.y; r.y = q.w * u.y;", 1),
+        ("float p = u.x; r.x = p * u.y; if (u.n > 0) p = a.x; r.y = p * u.y;", 2),
+        ("r.x = a.x * u.y; b.x = 0.0; r.y = a.x * u.y;", 2),
+        ("r.x = u.x * u.y; precise float p = u.x * u.y; r.y = p;", 2),
+    ],
+)
+def test_common_expressions_are_found_through_variables(body, left):
+    assert optimised(glsl(body), "common-subexpressions").count("FMul") == left
+
+
+def test_an_fma_that_may_round_twice_does_not_stand_for_a_fused_one():
+    code = Code(glsl("r.x = fma(u.x, u.y, u.x); r.y = fma(u.x, u.y, u.x);"))
+    fused = code.all("ExtInst")[1]
+    fused.become(Op.FmaKHR, fused.args[2:])
+    assert Code(outcome(code.module.to_bytes()).data).count("FmaKHR") == 1
 
 
 def test_dead_values_variables_and_functions_go():

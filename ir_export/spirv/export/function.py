@@ -14,6 +14,7 @@ from .refinements import MAY_TRAP_BY_OPERAND, may_trap, refined
 
 _LABEL, _BRANCH = Op.Label, Op.Branch
 _UNLISTED = frozenset({_LABEL, _BRANCH, *MERGES})
+_FUSED = Op.FmaKHR  # It shares its op with GLSL's `Fma`, which may round twice.
 _FUNCTION, _LOOP = values("FunctionControl"), values("LoopControl")
 _FUNCTION_MARKS = {_FUNCTION.Inline: "inline", _FUNCTION.DontInline: "dont_inline"}
 _SELECTION_MARKS = {values("SelectionControl").DontFlatten: "dont_flatten"}
@@ -139,7 +140,7 @@ class FunctionExporter:
             elif not meaning.is_plain:
                 meaning, operands = self._export_special(id_, instruction, meaning, operands)
             class_, is_decorated = meaning.class_, instruction.result in decorations
-            if is_decorated or has_literals:
+            if is_decorated or has_literals or op == _FUSED:
                 self._export_modifiers(id_, instruction, is_decorated)
             may_differ = is_decorated or op in MAY_TRAP_BY_OPERAND
             if may_differ and class_ == "pure" and may_trap(context, instruction):

@@ -1,6 +1,7 @@
 from collections import defaultdict
 
 from ....ir_export.spirv.binary.grammar import Op
+from ....ir_export.spirv.binary.module import Instruction
 from ...control_flow.phis import add_phi
 from ...editing.editor import Editor
 from ...registry import Facts, rewrite
@@ -15,7 +16,7 @@ def forward_loads(module: Editor, facts: Facts) -> int:
     # A part has a higher id than its whole, so the closest match comes first.
     for id_, whole, value in reversed(facts["forwarded"]):
         load = module.at(id_)
-        if load.op == Op.Load and not module.is_gone(load):
+        if _is_load(module, load):
             path = positions(module.accessed(id_), module.round.derefs[whole])
             if not path:
                 count += module.replace(id_, value)
@@ -26,7 +27,12 @@ def forward_loads(module: Editor, facts: Facts) -> int:
         joins[id_, join][module.own(source)] = module.own(value)
     for (id_, join), inputs in joins.items():
         load = module.at(id_)
-        if not module.is_gone(load) and not module.declared.is_storage_only(load.type):
+        if _is_load(module, load) and not module.declared.is_storage_only(load.type):
             phi = add_phi(module, module.block(join), load.type, inputs, like=load.result)
             count += module.forward(load, phi)
     return count
+
+
+def _is_load(module: Editor, instruction: Instruction) -> bool:
+    """Whether it still is one, after the edits of this round."""
+    return instruction.op == Op.Load and not module.is_gone(instruction)

@@ -22,9 +22,14 @@ def promote_variables(module: Editor, facts: Facts) -> int:
     values = _Values(module, facts)
     for id_, deref in facts["promoted_access"]:
         access = module.at(id_)
-        if access.op == Op.Load:
-            module.forward(access, values.loaded(id_, module.round.derefs[deref]))
-        module.delete(access)
+        if access.op != Op.Load:
+            module.delete(access)
+            continue
+        op, args = values.loaded(id_, module.round.derefs[deref])
+        if op == Op.CopyObject:
+            module.forward(access, args[0])
+        else:
+            module.become(access, op, args)
     values.define_all()
     for pointer, deref in module.round.context.derefs.items():
         if root_of(deref).id in variables:
@@ -47,20 +52,25 @@ class _Values:
         self._ids: dict[int, int] = {}
         self._undefined: list[int] = []
 
-    def loaded(self, point: int, deref: Deref) -> int:
-        """What the load at `point` gives of `deref`: a cell, a part of one, or several."""
+    def loaded(self, point: int, deref: Deref) -> tuple[int, list[int]]:
+        """How to get what `point` loads of `deref`: a cell, a part of one, or several."""
         module, reads = self._module, self._reads[point]
         if deref.id in reads:
-            return self._id_of(reads[deref.id])
-        load, type_ = module.at(point), module.own(deref.type.id)
+            return Op.CopyObject, [self._id_of(reads[deref.id])]
         if not reads:  # It cannot be reached.
-            return module.declared.undef(type_)
+            return Op.CopyObject, [module.declared.undef(module.own(deref.type.id))]
         cell, value = next(iter(reads.items()))
         if path := positions(deref, self._derefs[cell]):
-            made = module.make(Op.CompositeExtract, type_, [self._id_of(value), *path], load)
-        else:
-            parts = [self.loaded(point, deref.parts[at]) for at in range(deref.type.length)]
-            made = module.make(Op.CompositeConstruct, type_, parts, load)
+            return Op.CompositeExtract, [self._id_of(value), *path]
+        parts = [self._part(point, deref.parts[at]) for at in range(deref.type.length)]
+        return Op.CompositeConstruct, parts
+
+    def _part(self, point: int, deref: Deref) -> int:
+        module, (op, args) = self._module, self.loaded(point, deref)
+        if op == Op.CopyObject:
+            return args[0]
+        load = module.at(point)
+        made = module.make(op, module.own(deref.type.id), args, load)
         module.declared.decorate_like(made.result, load.result, FOLLOWING)
         return module.insert_before(load, made)
 
@@ -68,12 +78,12 @@ class _Values:
         module = self._module
         while self._undefined:
             value = self._undefined.pop()
-            kind, cell_id, point = self._implied[value]
+            kind, cell_id, block, point = self._implied[value]
             cell, id_ = self._derefs[cell_id], self._ids[value]
             type_, variable = module.own(cell.type.id), module.own(root_of(cell).id)
             if kind == "phi":
                 inputs = {module.own(p): v and self._id_of(v) for p, v in self._inputs[value]}
-                add_phi(module, module.block(point), type_, inputs, variable, id_)
+                add_phi(module, module.block(block), type_, inputs, variable, id_)
                 continue
             anchor = module.at(point)
             op, args = self._written(kind, cell, point)
@@ -81,13 +91,12 @@ class _Values:
             if anchor.op == Op.Store:
                 module.insert_before(anchor, made)
             else:
-                self._put_first(anchor, made)
+                self._put_first(block, made)
             module.declared.decorate_like(id_, variable, FOLLOWING)
 
-    def _put_first(self, start: Instruction, made: Instruction) -> None:
-        """Ahead of all that is inserted in the block of `start`, a label or a variable."""
-        entries = (f.blocks[0] for f in self._module.code.functions if f.blocks)
-        body = next(block.body for block in entries if start is block.label or start in block.body)
+    def _put_first(self, entry: int, made: Instruction) -> None:
+        """Ahead of all that is inserted in the block."""
+        body = self._module.block(entry).body
         body.insert(next(at for at, i in enumerate(body) if i.op not in VARIABLES), made)
 
     def _written(self, kind: str, cell: Deref, point: int) -> tuple[int, list[int]]:
@@ -109,7 +118,7 @@ class _Values:
         if value not in self._implied:
             return module.own(value)
         if value not in self._ids:
-            kind, cell, _ = self._implied[value]
+            kind, cell, *_ = self._implied[value]
             if kind == "entry":
                 self._ids[value] = module.declared.undef(module.own(self._derefs[cell].type.id))
             else:

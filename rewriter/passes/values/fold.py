@@ -64,8 +64,6 @@ def _fold_branches(module: Editor, facts: Facts) -> int:
     structures: dict[Function, Structure] = {}
     for block, target in facts["taken_edge"]:
         function = module.function(block)
-        if function not in module.round.due:
-            continue
         if function not in structures:
             structures[function] = Structure(function)
         label = module.own(block)
