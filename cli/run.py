@@ -90,7 +90,7 @@ def _profiled_if_stopped(profile: Profile | None) -> Iterator[None]:
 def _print_profile(profile: Profile | None) -> None:
     if profile:
         rows = [
-            (round(seconds, 4), rows, runs, relation, str(location), " | ".join(orders))
+            (round(seconds, 4), rows, runs, relation, " | ".join(orders), str(location))
             for relation, location, seconds, rows, runs, orders in profile.costs()
         ]
-        print_table(("seconds", "rows", "runs", "relation", "rule", "order"), rows)
+        print_table(("seconds", "rows", "runs", "relation", "order", "rule"), rows)

@@ -167,6 +167,9 @@ def test_run_does_as_souffle_on_files_and_profiles_each_rule(cli):
     assert set(Path("out/path.csv").read_text().splitlines()) == {'a\t"b"', '"b"\tc', "a\tc"}
     rows = {line.split()[-1]: line.split()[1] for line in ran.out.splitlines()[2:]}
     assert rows == {"p.dl:4:1": "2", "p.dl:5:1": "1"}
+    stopped = cli("run", "p.dl", "-F", "facts", "-D", "out", "--profile", "--max-rows", "2")
+    assert stopped.status == 2
+    assert "path, edge  p.dl:5:1" in stopped.out
 
 
 def test_exported_facts_give_what_the_database_does(cli, db):
