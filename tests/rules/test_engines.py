@@ -4,7 +4,7 @@ import shutil
 import subprocess
 
 import pytest
-from modules import compiled, facts_of
+from module_facts import compiled, facts_of
 from shader_tools import CASES
 
 from shaderfacts import datalog

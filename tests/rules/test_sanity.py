@@ -6,7 +6,7 @@ import pytest
 from differential.forms import build
 from differential.shaders import random_shader
 from memory.pointer_cases import POINTER_CASES
-from modules import compiled, facts_of
+from module_facts import compiled, facts_of
 from shader_tools import CASES, assemble
 
 from shaderfacts import datalog
