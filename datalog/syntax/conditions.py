@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Callable
+from fractions import Fraction
 
 from ..functors import wrap
 
@@ -19,8 +20,8 @@ _LEVELS: list[dict[str, Callable[[int, int], int]]] = [
     # A division by zero may stand where `&&` does not look, so it gives 0.
     {
         "*": operator.mul,
-        "/": lambda a, b: b and int(a / b),
-        "%": lambda a, b: b and a - b * int(a / b),
+        "/": lambda a, b: b and int(Fraction(a, b)),
+        "%": lambda a, b: b and a - b * int(Fraction(a, b)),
     },
 ]
 _PREFIX: dict[str, Callable[[int], int]] = {
@@ -67,7 +68,7 @@ def _operand(tokens: list[str]) -> int:
     if token == "(":
         return _closed_by(")", tokens)
     if token.isidentifier():
-        return 0
+        return 64 * (token == "RAM_DOMAIN_SIZE")  # Soufflé defines it as the width of a number.
     digits = token.rstrip("uUlL")
     return int(digits, 8 if digits.isdigit() and digits[0] == "0" else 0)
 

@@ -1,6 +1,6 @@
 """Reads rule files, and puts each included file in the place of its `.include`."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +12,9 @@ from .preprocessor import Preprocessor
 from .tree import Component, Include, Item, Once
 
 MAX_DEPTH = 50
+
+#: For each line of a file, the items of each include there.
+_Included = dict[int, deque[list[Item]]]
 
 
 class SourceReader:
@@ -45,13 +48,13 @@ class SourceReader:
         self.sources[name] = text
         if not depth:
             self._macros = Macros()
-        included: deque[list[Item]] = deque()
+        included: _Included = defaultdict(deque)
 
         def visit(item: Include | Once) -> None:
             if isinstance(item, Once):
                 self._read_once.add(Path(name).resolve())
             elif depth < MAX_DEPTH:
-                included.append(
+                included[item.location.line].append(
                     self.read_file(self._find(item, Path(name)), item.location, depth + 1)
                 )
             else:
@@ -80,11 +83,13 @@ class SourceReader:
         raise RuleError(f"cannot find `{include.path}` in {searched}", include.location)
 
 
-def _spliced(items: Iterable[Item], included: deque[list[Item]], depth: int) -> list[Item]:
+def _spliced(items: Iterable[Item], included: _Included, depth: int) -> list[Item]:
     spliced: list[Item] = []
     for item in items:
         if isinstance(item, Include):
-            spliced += included.popleft()
+            if not included.get(item.location.line):
+                raise RuleError("a macro cannot make an include; write it out", item.location)
+            spliced += included[item.location.line].popleft()
         elif not isinstance(item, Component):
             spliced.append(item)
         elif depth < MAX_DEPTH:

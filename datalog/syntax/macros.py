@@ -20,6 +20,18 @@ class _Macro(NamedTuple):
     body: list[str]
 
 
+#: A token, and the macros that it came from and may not call again.
+_Token = tuple[str, frozenset[str]]
+
+
+def _fresh(tokens: Iterable[str]) -> list[_Token]:
+    return [(token, frozenset()) for token in tokens]
+
+
+def _text(tokens: Iterable[_Token]) -> str:
+    return "".join(token for token, _ in tokens)
+
+
 def is_blank(token: str) -> bool:
     return token.isspace() or token.startswith(("//", "/*"))
 
@@ -44,73 +56,86 @@ class Macros:
     def expand(self, tokens: Iterable[str], at: Location) -> str:
         """`at` is the place of the first token. Each line stays the line that it was."""
         self._made = 0
-        return "".join(self._expand([(token, frozenset[str]()) for token in tokens][::-1], at, 0))
+        return _text(self._expand(_fresh(tokens), at, 0))
 
-    def _expand(
-        self, stack: list[tuple[str, frozenset[str]]], at: Location, depth: int
-    ) -> Iterator[str]:
-        """The next token is on top, with the macros that it came from and may not call again."""
+    def _expand(self, tokens: list[_Token], at: Location, depth: int) -> Iterator[_Token]:
+        stack = tokens[::-1]
         while stack:
             token, within = stack.pop()
             macro = None if token in within else self.defined.get(token)
-            arguments: list[list[str]] | None = []
-            if macro and macro.parameters is not None:
-                arguments, breaks = _take_arguments(stack, token, at)
-                stack.append((breaks, within))
-            if macro is None or arguments is None:
+            if macro is None or (macro.parameters is not None and not _is_call(stack)):
                 special = {"__LINE__": str(at.line), "__FILE__": _quoted(at.file)}
-                yield special.get(token, token)
+                yield special.get(token, token), within
                 at = at._replace(line=at.line + token.count("\n"))
                 continue
-            body = self._substituted(token, macro, arguments, at, depth)
+            arguments = {}
+            if macro.parameters is not None:
+                arguments = _take_arguments(stack, token, macro.parameters, at)
+            body = self._substituted(macro, arguments, at, depth)
             self._made += len(body)
             if self._made > MAX_TOKENS or depth > MAX_DEPTH:
                 raise RuleError(f"the macro `{token}` expands to too much", at)
-            stack += [(part, within | {token}) for part in reversed(body)]
+            stack += [(part, own | within | {token}) for part, own in reversed(body)]
 
     def _substituted(
-        self, name: str, macro: _Macro, arguments: list[list[str]], at: Location, depth: int
-    ) -> list[str]:
-        parameters = macro.parameters or []
-        texts = ["".join(argument).strip() for argument in arguments]
-        if parameters[-1:] == [_REST]:
-            texts[len(parameters) - 1 :] = [", ".join(texts[len(parameters) - 1 :])]
-        if len(texts) != len(parameters) and (parameters or any(texts)):
-            raise RuleError(f"the macro `{name}` takes {len(parameters)} arguments", at)
-        values = dict(zip(parameters, texts, strict=False))
+        self, macro: _Macro, arguments: dict[str, list[_Token]], at: Location, depth: int
+    ) -> list[_Token]:
         solid = ["", *(token for token in macro.body if token != " "), ""]
-        text, position = "", 0
+        body: list[_Token] = []
+        position, made = 0, 0
         for token in macro.body:
             position += token != " "
             before, after = solid[position - (token != " ")], solid[position + 1]
-            if token == "##" or (token == " " and {before, after} & {"##"}):
+            if token == "##" or (token == " " and (before in ("#", "##") or after == "##")):
                 continue
-            if token in values and before == "#":
-                text = text.rstrip()[:-1] + _quoted(values[token])
-            elif token in values and "##" not in (before, after):
-                inner = [(part, frozenset[str]()) for part in TOKEN.findall(values[token])]
-                text += "".join(self._expand(inner[::-1], at, depth + 1))
-            else:
-                text += values.get(token, token)
-        return TOKEN.findall(text)
+            parts = arguments.get(token, _fresh([token]))
+            if token in arguments and before == "#":
+                body.pop()
+                parts = _fresh([_quoted(_text(parts))])
+            elif before == "##" and token == _REST and not parts and _text(body[-1:]) == ",":
+                body.pop()
+            elif before == "##" and made:
+                parts = _fresh(TOKEN.findall(_text([body.pop(), *parts[:1]]))) + parts[1:]
+            elif token in arguments and "##" not in (before, after):
+                parts = list(self._expand(parts, at, depth + 1))
+            body += parts
+            made = len(parts)
+        return body
+
+
+def _is_call(stack: list[_Token]) -> bool:
+    return next((token for token, _ in reversed(stack) if not is_blank(token)), "") == "("
 
 
 def _take_arguments(
-    stack: list[tuple[str, frozenset[str]]], name: str, at: Location
-) -> tuple[list[list[str]] | None, str]:
-    """None if no parenthesis follows. The line breaks among them are given apart."""
-    if next((token for token, _ in reversed(stack) if not is_blank(token)), "") != "(":
-        return None, ""
-    arguments: list[list[str]] = [[]]
-    depth, breaks = 0, ""
+    stack: list[_Token], name: str, parameters: list[str], at: Location
+) -> dict[str, list[_Token]]:
+    """The line breaks among them stay on the stack."""
+    arguments: list[list[_Token]] = [[]]
+    is_variadic, depth, breaks = parameters[-1:] == [_REST], 0, 0
     while stack:
-        token, _ = stack.pop()
-        breaks += "\n" * token.count("\n")
+        token, within = stack.pop()
+        breaks += token.count("\n")
         depth += (token == "(") - (token == ")")
-        if token == ")" and not depth:
-            return arguments, breaks
-        if token == "," and depth == 1:
+        last = arguments[-1]
+        ends = (
+            token == "," and depth == 1 and not (is_variadic and len(arguments) == len(parameters))
+        )
+        if ends or (token == ")" and not depth):
+            if _text(last[-1:]) == " ":
+                last.pop()
+            if not ends:
+                break
             arguments.append([])
-        elif token != "(" or depth > 1:
-            arguments[-1].append(" " if is_blank(token) else token)
-    raise RuleError(f"the arguments of the macro `{name}` are never closed", at)
+        elif not is_blank(token):
+            last += [(token, within)] * (token != "(" or depth > 1)
+        elif last and last[-1][0] != " ":
+            last.append((" ", within))
+    else:
+        raise RuleError(f"the arguments of the macro `{name}` are never closed", at)
+    stack += _fresh("\n" * breaks)
+    if is_variadic and len(arguments) == len(parameters) - 1:
+        arguments.append([])
+    if len(arguments) != len(parameters) and (parameters or arguments != [[]]):
+        raise RuleError(f"the macro `{name}` takes {len(parameters)} arguments", at)
+    return dict(zip(parameters, arguments, strict=False))

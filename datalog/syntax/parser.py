@@ -72,7 +72,7 @@ class _ReservedWords(PostLex):
             if token.type == "NAME":
                 token.type = "REFUSED" if token in _REFUSED else _RESERVED.get(token, "NAME")
             # After a functor's result, this word is about Soufflé's C++ interface.
-            if token != "stateful" or last[:2] != [")", ":"]:
+            if token != "stateful" or last[:2] != [")", ":"] or last[-1].type != "NAME":
                 yield token
             last = [*last[-2:], token]
 
@@ -281,8 +281,10 @@ class _TreeBuilder(Transformer_NonRecursive[Token, Any]):
     def pragma(self, *_hint: object) -> list[Item]:
         return []
 
-    def plan(self, _keyword: Token, *orders: tuple[int, list[int]]) -> dict[int, list[int]]:
-        return dict(orders)
+    stray_plan = pragma
+
+    def plan(self, *parts: Token | tuple[int, list[int]]) -> dict[int, list[int]]:
+        return dict(part for part in parts if isinstance(part, tuple))
 
     def order(self, version: Token, *atoms: Token) -> tuple[int, list[int]]:
         return _integer(version), list(map(_integer, atoms))

@@ -16,9 +16,9 @@ _STRING = r'"(?:\\.|[^"\\\n])*"'
 _COMMENT = r"//[^\n]*|/\*[\s\S]*?\*/"
 _NOTABLE = re.compile(
     rf"{_COMMENT}|{_STRING}"
-    rf"|(?:\.|#[ \t]*)include\s*(?P<path>{_STRING})"
+    rf"|(?:\.|#[ \t]*)include(?>\s|{_COMMENT})*+(?P<path>{_STRING})"
     r"|(?P<once>(?<![\w?])\.once\b(?!\()|#[ \t]*pragma[ \t]+once\b)"
-    rf"|#[ \t]*(?P<directive>\w+)(?P<rest>(?:{_STRING}|{_COMMENT}|\\\n|.)*)"
+    rf"|#[ \t]*(?P<directive>\w+|(?=\n))(?P<rest>(?:{_STRING}|{_COMMENT}|\\\n|.)*)"
 )
 _DEFINED = re.compile(r"\bdefined\b\s*(?:\(\s*(\w+)\s*\)|(\w+))")
 _OPENING = ("if", "ifdef", "ifndef")
@@ -48,8 +48,8 @@ class Preprocessor:
             pieces.append(self._plain(text[done : found.start()], line))
             line += text.count("\n", done, found.start())
             at = Location(self._file, line, found.start() - text.rfind("\n", 0, found.start()))
-            is_kept = self._is_active and not found["directive"]
-            if found["directive"]:
+            is_kept = self._is_active and found["directive"] is None
+            if found["directive"] is not None:
                 self._directive(found["directive"], found["rest"].replace("\\\n", " "), at)
             elif is_kept:
                 self._visit(Include(found["path"][1:-1], at) if found["path"] else Once())
@@ -82,7 +82,7 @@ class Preprocessor:
             arm = self._open[-1]
             arm.is_active = not arm.is_decided and self._holds(name, rest.strip(), at)
             arm.is_decided |= arm.is_active
-        elif not self._is_active or name == "pragma":
+        elif not self._is_active or name in ("", "pragma", "warning", "line"):
             pass
         elif name == "define":
             self._macros.define(rest, at)
