@@ -4,7 +4,7 @@ Orders are built up an atom at a time, keeping the cheapest for each set of atom
 Nothing depends on the order in which they were written: ties go by their text.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from math import prod
 from typing import NamedTuple
@@ -19,8 +19,10 @@ from ..syntax.tree import (
     Constant,
     Literal,
     Rule,
+    Term,
     Variable,
     free_variables,
+    pattern_variables,
     written_name,
 )
 from .join_order import is_costly
@@ -29,6 +31,8 @@ from .sizes import Size
 #: So many sets of atoms of each size are followed. That is all of them for up to seven atoms.
 _BEAM = 35
 _MOST_STEPS = 4000
+#: Beyond so many, the alternatives of a rule share that effort.
+_ALTERNATIVES = 16
 #: The share of matches that pass a test, and that lie on one side of a bound.
 _PASSING, _ONE_SIDED = 0.5, 0.33
 #: Rows that an aggregate or a `range` is taken to visit.
@@ -48,16 +52,20 @@ class _Prefix(NamedTuple):
 class Planner:
     def __init__(self, sizes: Mapping[str, Size]) -> None:
         self._sizes = dict(sizes)
+        self._beam = _BEAM
 
     def arrange(
         self, body: Sequence[Literal], needed: Set[str], bound: Set[str], first: Atom | None
     ) -> list[Literal]:
         """Tests and plain equations, and then the rest in the order in which to join them."""
         search = _Search(self._sizes, body, needed)
-        return [*search.tests, *(search.loops[i] for i in search.best(bound, first).order)]
+        order = search.best(bound, first, self._beam).order
+        return [*search.tests, *(search.loops[i] for i in order)]
 
     def estimate(self, relations: Iterable[Relation], rules: Sequence[Rule]) -> None:
-        """Note the sizes that the relations of a stratum will have."""
+        """Note the sizes that the relations of a stratum will have, before it is arranged."""
+        alternatives = Counter(rule.location for rule in rules if rule.body)
+        self._beam = min(_BEAM, _BEAM * _ALTERNATIVES // max(alternatives.values(), default=1))
         start = {
             one.name: self._sizes.get(one.name, Size(0, (1,) * len(one.columns)))
             for one in relations
@@ -81,7 +89,8 @@ class Planner:
             self._sizes[name] = grown[name]._replace(rows=grown[name].rows * _GROWTH)
 
     def _derived_by(self, rule: Rule) -> Size:
-        found = _Search(self._sizes, rule.body, free_variables(rule.head)).best(frozenset(), None)
+        search = _Search(self._sizes, rule.body, free_variables(rule.head))
+        found = search.best(frozenset(), None, self._beam)
         terms = rule.head.arguments
         values = [found.values[term.name] if isinstance(term, Variable) else 1 for term in terms]
         rows = max(min(found.matches, prod(values)), 1)
@@ -100,10 +109,29 @@ class _Search:
         self._mentions = Counter(
             name for names in (needed, *self._names.values()) for name in names
         )
+        #: For each variable, the tests that name it.
+        self._tests_of: dict[str, list[Literal]] = defaultdict(list)
+        #: For each way to read an equation, the variables that it needs and those that it gives.
+        self._equations: dict[Literal, list[tuple[set[str], set[str]]]] = defaultdict(list)
+        #: For each variable, whether an inequality bounds it from above, and what that needs.
+        self._limits: dict[str, list[tuple[bool, set[str]]]] = defaultdict(list)
+        for test in self.tests:
+            for name in sorted(self._names[test]):
+                self._tests_of[name].append(test)
+            if isinstance(test, Comparison):
+                self._note(test, test.left, test.right, "<")
+                self._note(test, test.right, test.left, ">")
 
-    def best(self, bound: Set[str], first: Atom | None) -> _Prefix:
+    def _note(self, test: Comparison, own: Term, other: Term, below: str) -> None:
+        if test.operator == "=":
+            given = {variable.name for variable in pattern_variables(own)}
+            self._equations[test].append((free_variables(other), given))
+        elif test.operator[0] in "<>" and isinstance(own, Variable):
+            self._limits[own.name].append((test.operator[0] == below, free_variables(other)))
+
+    def best(self, bound: Set[str], first: Atom | None, beam: int) -> _Prefix:
         prefixes = [_Prefix(0, (), 1, dict.fromkeys(grounded(self.tests, bound), 1.0))]
-        width = max(1, min(_BEAM, _MOST_STEPS // (len(self.loops) ** 2 or 1)))
+        width = max(1, min(beam, _MOST_STEPS // (len(self.loops) ** 2 or 1)))
         for length in range(len(self.loops)):
             longer = (
                 self._extended(prefix, position)
@@ -134,16 +162,19 @@ class _Search:
             start, visited = 0.0, _INNER_ROWS
             found = 1.0 if isinstance(literal.right, Aggregate) else _INNER_ROWS
         matches = prefix.matches * found
-        for name in grounded(self.tests, self._names[literal] | values.keys()) - values.keys():
-            values[name] = max(matches, 1)
-        for test in self.tests:
-            names = self._names[test]
-            if (
-                names <= values.keys()
-                and not names <= prefix.values.keys()
-                and not _is_equation(test)
-            ):
-                matches *= _PASSING
+        learnt = list(self._names[literal] - prefix.values.keys())
+        touched: set[Literal] = set()
+        values |= {name: max(matches, 1) for name in learnt if name not in values}
+        for name in learnt:  # It grows, as equations give more.
+            touched.update(self._tests_of[name])
+            for test in self._tests_of[name]:
+                for needs, gives in self._equations[test]:
+                    if needs <= values.keys():
+                        learnt += (new := gives - values.keys())
+                        values |= dict.fromkeys(new, max(matches, 1))
+        matches *= _PASSING ** sum(
+            self._names[test] <= values.keys() and not self._equations[test] for test in touched
+        )
         cost = prefix.cost + start + prefix.matches * (1 + visited)
         return _Prefix(cost, (*prefix.order, position), matches, values)
 
@@ -176,25 +207,8 @@ class _Search:
 
     def _bounds(self, name: str, known: Set[str]) -> int:
         """On how many sides an index can bound the variable."""
-        sides = set()
-        for test in self.tests:
-            if isinstance(test, Comparison) and test.operator[0] in "<>":
-                for own, other, flip in (
-                    (test.left, test.right, False),
-                    (test.right, test.left, True),
-                ):
-                    if (
-                        isinstance(own, Variable)
-                        and own.name == name
-                        and free_variables(other) <= known
-                    ):
-                        sides.add((test.operator[0] == "<") != flip)
-        return len(sides)
+        return len({is_upper for is_upper, needs in self._limits[name] if needs <= known})
 
 
 def _is_loop(literal: Literal) -> bool:
     return isinstance(literal, Atom) or (isinstance(literal, Comparison) and is_costly(literal))
-
-
-def _is_equation(literal: Literal) -> bool:
-    return isinstance(literal, Comparison) and literal.operator == "="
