@@ -43,14 +43,28 @@ def _field_text(value: Any, primitive: Primitive) -> str:
     return str(value)
 
 
+def pieces(constructor: str, primitives: Sequence[Primitive], values: Sequence[Any]) -> list[Any]:
+    """A value's text in pieces, with fields that are records left as they were given."""
+    found: list[Any] = [_opening(constructor)]
+    for position, (value, primitive) in enumerate(zip(values, primitives, strict=True)):
+        found += (
+            ", " * bool(position),
+            value if primitive == "record" else _field_text(value, primitive),
+        )
+    return [*found, "]" if constructor == RECORD else "]}"]
+
+
 def pack(constructor: str, primitives: Sequence[Primitive], values: Sequence[Any]) -> str:
-    fields = f"[{', '.join(map(_field_text, values, primitives))}]"
-    return fields if constructor == RECORD else f'{{"{constructor[1:]}": {fields}}}'
+    return "".join(pieces(constructor, primitives, values))
+
+
+def _opening(constructor: str) -> str:
+    return RECORD if constructor == RECORD else f'{{"{constructor[1:]}": ['
 
 
 @lru_cache(maxsize=4096)
 def _fields(constructor: str, text: str) -> list[str] | None:
-    start = RECORD if constructor == RECORD else f'{{"{constructor[1:]}": ['
+    start = _opening(constructor)
     if not text.startswith(start):
         return None
     fields, first, depth = [], len(start), 0

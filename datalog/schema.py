@@ -12,6 +12,8 @@ Row = tuple[Any, ...]
 
 #: Endings of the relations that stand in for one with subsumption; see `plan/subsumption.py`.
 ALL, GONE, NEW = "#all", "#gone", "#new"
+#: The qualifier of a relation that stands for a disjunction in an aggregate.
+UNION = "union"
 
 
 class Column(NamedTuple):

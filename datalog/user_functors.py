@@ -15,7 +15,7 @@ _RESULTS: dict[Primitive, Callable[[Any], Value]] = {
     "number": operator.index,
     "unsigned": operator.index,
     "float": float,
-    "symbol": str.__str__,
+    "symbol": lambda text: str.encode(text).decode(),  # A lone surrogate cannot be stored.
 }
 
 

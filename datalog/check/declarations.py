@@ -135,6 +135,8 @@ def _relation(declaration: RelationDeclaration, types: Types) -> Relation:
     primitives = [column.primitive for column in columns]
     if "eqrel" in declaration.qualifiers and (len(primitives), len(set(primitives))) != (2, 1):
         raise RuleError(f"`{name}` is an `eqrel`, so it needs two columns of one type", at)
+    if "eqrel" in declaration.qualifiers and declaration.choice_domains:
+        raise RuleError(f"`{name}` is an `eqrel`, so it cannot have a `choice-domain`", at)
     positions = {column.name: position for position, column in enumerate(columns)}
     for column in chain.from_iterable(declaration.choice_domains):
         if column not in positions:

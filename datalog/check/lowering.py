@@ -65,8 +65,13 @@ def flatten(rule: Rule, fresh: FreshNames) -> Rule:
     flattener = _Flattener(fresh)
     flattener.add(rule.body)
     head = flattener.atom(rule.head)
-    # It gives a number to each match, so it waits for all that the atoms bind.
-    scanned = {v.name: v for v in variables(a for a in flattener.literals if isinstance(a, Atom))}
+    # It gives a number to each match, so it waits for all that the atoms and ranges bind.
+    loops = (
+        one
+        for one in flattener.literals
+        if isinstance(one, Atom) or (isinstance(one, Comparison) and is_range(one.right))
+    )
+    scanned = {variable.name: variable for variable in variables(loops)}
     for call in filter(is_autoinc, walk(flattener.literals)):
         call.arguments = tuple(scanned.values())
     return replace(rule, head=head, body=tuple(flattener.literals))

@@ -91,12 +91,11 @@ def load_program(
     fresh = FreshNames()
     rules: dict[str, list[Rule]] = defaultdict(list)
     subsumptions: dict[str, list[Rule]] = {}
-    for written in (*clauses, *implied):
-        for clause in without_unions(written, declared, relations, fresh):
-            for rule in normalise(clause, fresh):
-                check_types(rule, declared)
-                home = subsumptions if clause.is_subsumption else rules
-                home.setdefault(rule.head.relation, []).append(rule)
+    for clause in without_unions([*clauses, *implied], declared, relations, fresh):
+        for rule in normalise(clause, fresh):
+            check_types(rule, declared)
+            home = subsumptions if clause.is_subsumption else rules
+            home.setdefault(rule.head.relation, []).append(rule)
     rules = {name: rules[name] for name in relations}
 
     every = {name: [*own, *subsumptions.get(name, ())] for name, own in rules.items()}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..errors import RuleError, unknown, unsupported
 from ..functors import ENCODE, wrap
-from ..schema import RECORD, Primitive, Relation
+from ..schema import RECORD, UNION, Primitive, Relation
 from ..syntax.printer import show
 from ..syntax.tree import (
     Aggregate,
@@ -263,7 +263,8 @@ def _check_subtypes(rule: Rule, relations: Mapping[str, Relation], types: Types)
     """A variable's columns in the body must overlap, and the head must take all that they share."""
     known: dict[str, tuple[Extent, str]] = {}
     for atom in (*rule.body, rule.head):
-        if not isinstance(atom, Atom):
+        # A union's columns have only primitive types.
+        if not isinstance(atom, Atom) or UNION in relations[atom.relation].qualifiers:
             continue
         for term, column in zip(atom.arguments, relations[atom.relation].columns, strict=True):
             if not isinstance(term, Variable):

@@ -55,13 +55,13 @@ def compile_plan(
         if planner and (rules or names[0] not in selection.inputs):
             planner.estimate(own, rules)
         if any(map(selection.subsumptions.get, names)):
-            names, rules, results = lower_subsumption(own, rules, selection.subsumptions)
+            names, rules, results, starts = lower_subsumption(own, rules, selection.subsumptions)
             relations |= {name: relations[written_name(name)]._replace(name=name) for name in names}
             needed += names
-            strata.append(_stratum(names, rules, relations, planner))
-            strata += (_stratum([rule.head.relation], [rule], {}, None) for rule in results)
+            strata.append(_stratum(names, rules, relations, planner, starts))
+            strata += (_stratum([rule.head.relation], [rule], {}, None, {}) for rule in results)
         elif rules:
-            strata.append(_stratum(names, rules, relations, planner))
+            strata.append(_stratum(names, rules, relations, planner, {}))
     named = name_tables(relations)
     tables = {name: named[name] for name in needed}
     subsumed = frozenset(name for name, rules in selection.subsumptions.items() if rules)
@@ -75,6 +75,7 @@ def _stratum(
     rules: Iterable[Rule],
     relations: Mapping[str, Relation],
     planner: Planner | None,
+    starts: Mapping[Rule, list[Atom]],
 ) -> Stratum:
     stratum = Stratum(tuple(names), [], [], [])
     facts: dict[str, list[Rule]] = defaultdict(list)
@@ -84,13 +85,15 @@ def _stratum(
         if not rule.body and not choice:
             facts[rule.head.relation].append(rule)
             continue
-        recursive = [a for a in rule.body if isinstance(a, Atom) and a.relation in names]
-        starts: Sequence[Atom | None] = recursive or [None]
+        recursive = starts.get(rule) or [
+            a for a in rule.body if isinstance(a, Atom) and a.relation in names
+        ]
+        firsts: Sequence[Atom | None] = recursive or [None]
         body, needed = _negate_zero_counts(rule), free_variables(rule.head)
         orders = [
             order_body(body, needed, frozenset(), atom, _arrangement(rule, version, body, planner))
             + choice
-            for version, atom in enumerate(starts)
+            for version, atom in enumerate(firsts)
         ]
         (stratum.repeated if recursive else stratum.once).append(Join(rule, recursive, orders))
     stratum.facts.extend(facts.values())

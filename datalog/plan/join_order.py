@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence, Set
 
-from ..check.grounding import definition
+from ..check.grounding import definition, grounded
 from ..check.lowering import is_range
 from ..syntax.tree import (
     Aggregate,
@@ -99,8 +99,13 @@ class _Orderer:
         found = definition(literal, bound)
         if found and found[0].primitive == "float":
             # Keys match by their bits, but `=` finds 0.0 equal to -0.0, and NaN to nothing.
-            sources = (names for other, names in self._waiting.items() if isinstance(other, Atom))
-            if any(found[0].name in names for names in sources):
+            sources = [
+                other
+                for other in self._waiting
+                if isinstance(other, Atom)
+                or (isinstance(other, Comparison) and is_constructor(other.right))
+            ]
+            if found[0].name in grounded(sources, bound):
                 return None
         return found
 

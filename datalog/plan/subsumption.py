@@ -3,6 +3,9 @@
 A subsumed row is marked, not moved: `r#all` has every row that `r` ever had, `r#gone` those that
 were subsumed, and `r` itself is filled at the end. What a round derives waits in `r#new` until the
 round is over, so that no rule reads a row before it has been compared with the others.
+
+First the new rows that are subsumed go, and then the rows that the other new ones subsume, so in a
+tie the older row stays. Each time the losers wait in `r#new#gone` until all rules have been tried.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -21,6 +24,8 @@ class Lowered(NamedTuple):
     rules: list[Rule]
     #: For each relation with subsumption, the rule that fills it afterwards.
     results: list[Rule]
+    #: For some rules, the only atoms whose new rows call for a join.
+    starts: dict[Rule, list[Atom]]
 
 
 def lower_subsumption(
@@ -39,22 +44,25 @@ def lower_subsumption(
         body = tuple(part for literal in rule.body for part in _living(literal, subsumed))
         return replace(rule, head=replace(rule.head, relation=name), body=body)
 
-    lowered = [
-        into(distinct, name + GONE)
-        for name in subsumed
-        for rule in subsumptions[name]
-        if (distinct := _between_distinct_rows(rule))
-    ]
+    names = [name for one in relations for name in (kept(one.name), one.name + NEW)]
+    lowered: list[Rule] = []
+    starts: dict[Rule, list[Atom]] = {}
+    losing = [one for one in relations if one.name in subsumed]
+    comparisons = [_between_distinct_rows(rule) for name in subsumed for rule in subsumptions[name]]
+    for side in (slice(1), slice(1, None)):  # The weaker atom is first.
+        for rule in filter(None, comparisons):
+            lowered.append(rule := into(rule, rule.head.relation + NEW + GONE))
+            own = [atom for atom in rule.body if isinstance(atom, Atom) and atom.relation in names]
+            starts[rule] = own[side]
+        lowered += (_copy(one, one.name + NEW + GONE, one.name + GONE) for one in losing)
     for rule in rules:
         name = rule.head.relation
         is_recursive = any(isinstance(a, Atom) and a.relation in stratum for a in rule.body)
         lowered.append(into(rule, name + NEW if is_recursive else kept(name)))
     lowered += (_copy(one, one.name + NEW, kept(one.name)) for one in relations)
-    results = [
-        into(_copy(one, one.name, one.name), one.name) for one in relations if one.name in subsumed
-    ]
-    names = [name for one in relations for name in (kept(one.name), one.name + NEW)]
-    return Lowered(names + [name + GONE for name in subsumed], lowered, results)
+    results = [into(_copy(one, one.name, one.name), one.name) for one in losing]
+    names += (name + ending for name in subsumed for ending in (NEW + GONE, GONE))
+    return Lowered(names, lowered, results, starts)
 
 
 def _living(literal: Literal, subsumed: Collection[str]) -> Iterator[Literal]:
@@ -68,7 +76,7 @@ def _living(literal: Literal, subsumed: Collection[str]) -> Iterator[Literal]:
 
 def _between_distinct_rows(rule: Rule) -> Rule | None:
     """No row subsumes itself."""
-    weaker, stronger = compared_atoms(rule)
+    weaker, stronger, *_ = (literal for literal in rule.body if isinstance(literal, Atom))
     equal = tuple(
         Comparison("=", a, b, rule.location)
         for a, b in zip(weaker.arguments, stronger.arguments, strict=True)
@@ -76,12 +84,6 @@ def _between_distinct_rows(rule: Rule) -> Rule | None:
     )
     differ = Negation(equal, rule.location, frozenset(free_variables(*equal)))
     return replace(rule, body=(*rule.body, differ)) if equal else None
-
-
-def compared_atoms(rule: Rule) -> tuple[Atom, Atom]:
-    """The two sides of a subsumption, which are the first atoms of its body."""
-    weaker, stronger, *_ = (literal for literal in rule.body if isinstance(literal, Atom))
-    return weaker, stronger
 
 
 def _copy(relation: Relation, source: str, target: str) -> Rule:

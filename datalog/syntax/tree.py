@@ -65,6 +65,8 @@ class Aggregate:
     outer: frozenset[str] = frozenset()
     counted: frozenset[str] = frozenset()
     composite: str = ""
+    #: The body as it was written, if a union stands for it.
+    written: Body = ()
 
 
 @dataclass(slots=True, eq=False)

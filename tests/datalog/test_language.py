@@ -3,6 +3,7 @@
 import heapq
 import json
 import sqlite3
+import tracemalloc
 from random import Random
 
 import pytest
@@ -97,6 +98,67 @@ PROGRAMS = {
         r(l1, h1) <= r(l2, h2) :- l2 <= l1, h1 <= h2.""",
         [(0, 10)],
     ),
+    "subsumptions do not depend on their order": (
+        ONE + "r(1). r(2). r(3). r(2) <= r(3). r(1) <= r(2).",
+        [3],
+    ),
+    "in a tie the older row stays": (
+        TWO + "r(1, 5). r(a + 1, 5) :- r(a, 5), a < 4. r(_, x) <= r(_, y) :- x <= y.",
+        [(1, 5)],
+    ),
+    "subsumption that reads its own recursion": (
+        EDGES + ONE + """.decl s(a: number, b: number)  s(a, b) :- r(a), e(a, b).
+        r(1). r(b) :- r(a), e(a, b). r(a) <= r(b) :- s(a, b).""",
+        [4],
+    ),
+    "a field is compared as a float": (
+        ONE + ".type F = [f: float]  .decl p(x: F)  p([-0.0]). r(1) :- p([f]), f = 0.0.",
+        [1],
+    ),
+    "autoinc over a range": (
+        ONE + ".decl id(n: number, a: number)  id(autoinc(), a) :- a = range(5, 8). "
+        "r(n) :- id(n, _).",
+        [0, 1, 2],
+    ),
+    "union with a witness of a subtype": (
+        """.type B <: number  .decl f, g(x: B, n: number)  f(1, 5). g(2, 9).
+        .decl r(x: B)  r(x) :- _ = max n : { f(x, n); g(x, n) }.""",
+        [2],
+    ),
+    "union of tests in a recursion": (
+        EDGES + ONE + """.decl s(a: number)  s(a) :- r(a).  r(1).
+        r(n) :- s(a), n = max b : { e(b, _), (b = a + 2; b < a) }.""",
+        [1, 2, 3],
+    ),
+    "union of tests on another aggregate": (
+        EDGES + ONE + "r(n) :- m = max a : e(a, _), n = count : { e(x, _), (x < m - 1; x = m) }.",
+        [3],
+    ),
+    "a macro's name in what it makes": (
+        ONE + """.comp G { .decl f(a: number)  f(3). }  .init g = G
+        #define f g.f
+        #define COPY(x) r(n) :- x(n).
+        #define SAME(x) x
+        #define PICK(x) SAME
+        #define RULE(n, ...) r(n) :- true, ## __VA_ARGS__.
+        #define JOIN(a, b, c) a ## b ## c
+        COPY(f)  r(PICK(1)(2)).  RULE(5)  RULE(x, x = 6, x > 0)  r(JOIN(1, , 2) + JOIN(, , 1)).""",
+        [2, 3, 5, 6, 13],
+    ),
+    "what else Soufflé's preprocessor takes": (
+        ONE + "\n#\n#warning so\n#if RAM_DOMAIN_SIZE == 64 && -7 / 2 == -3\nr(1).\n#endif",
+        [1],
+    ),
+    "marks in comments and strings": (
+        ONE + """// #if $ [ __LINE__ "
+        /* #error */ r(strlen("#if $[__LINE__ /*")).
+        .decl stateful(a: number)  stateful(1). r(max (x) : { stateful(x) }).""",
+        [1, 17],
+    ),
+    "plans anywhere": (
+        EDGES + ONE + ".plan 0: (1)  r(a) :- e(a, b), e(b, 4). .plan 0: (2, 1) .plan 1: (1, 2)",
+        [1, 2],
+    ),
     "choice in a recursion": (
         EDGES + """.decl r(node: number, depth: number) choice-domain node
         r(1, 0). r(b, depth + 1) :- r(a, depth), e(a, b).""",
@@ -151,6 +213,11 @@ PROGRAMS = {
         [1, 2],
     ),
 }  # fmt: skip
+REFUSED_BY_SOUFFLE = {
+    "negated pattern": "Ungrounded record",
+    "union of tests in a recursion": "Cannot inline",
+    "union of tests on another aggregate": "Cannot inline",
+}
 
 
 def load(text):
@@ -160,8 +227,8 @@ def load(text):
 @pytest.mark.parametrize("case", PROGRAMS)
 def test_program(case, engine):
     text, expected = PROGRAMS[case]
-    if (case, engine) == ("negated pattern", "souffle"):
-        with pytest.raises(EngineError, match="Ungrounded record"):
+    if engine == "souffle" and case in REFUSED_BY_SOUFFLE:
+        with pytest.raises(EngineError, match=REFUSED_BY_SOUFFLE[case]):
             derive(load(text), ["r"], {}, engine)
         return
     rows = derive(load(text), ["r"], {}, engine)["r"]
@@ -210,6 +277,25 @@ def test_why_not_names_the_row_in_the_way():
     assert prover.why_not(Query("first", (1, 3))).attempts[-1].failed.proof.row == (1, 2)
 
 
+def test_autoinc_in_a_record_waits_for_a_range(full_engine):
+    plan = compile_plan(load(PAIR + "p([autoinc(), a]) :- a = range(7, 9)."), ["p"], sizes={})
+    evaluator = prepare(plan, full_engine)
+    evaluator.run({})
+    assert {("[0, 7]",), ("[1, 8]",)} <= set(evaluator.rows("p"))
+
+
+def test_why_not_names_a_subsuming_row_that_went_too():
+    program = load(TWO + "r(1, 5). r(2, 5). r(_, x) <= r(_, y) :- x <= y.")
+    prover = Prover(program, prepare(compile_plan(program, ["r"])), {})
+    assert prover.why_not(Query("r", (1, 5))).attempts[-1].failed.query == Query("r", (2, 5))
+
+
+def test_a_proof_shows_a_union_as_it_was_written():
+    program = load(EDGES + ONE + "r(n) :- n = count : { e(x, _); e(_, x) }.")
+    proof = Prover(program, prepare(compile_plan(program, ["r"])), {}).prove("r", (4,))
+    assert proof.premises[0].text == "n = count : { (e(x, _); e(_, x)) }"
+
+
 def test_a_query_may_name_a_record():
     assert parse_query(load(PAIR), "p([1, 2])") == Query("p", ("[1, 2]",))
 
@@ -251,6 +337,47 @@ def test_a_list_may_be_long():
     rows = derive(load(text), ["r"], {})["r"]
     assert rows[0][0].startswith("[2999, [2998, ")
     assert derive(load(LIST + ".decl r(l: List)  .input r"), ["r"], {"r": rows})["r"] == rows
+
+
+def test_a_long_list_is_not_spelled_out_for_each_tail():
+    text = """.decl upto(n: number, l: List)  upto(0, nil).
+        upto(n + 1, [n, l]) :- upto(n, l), n < 5000.  .decl r(l: List)  r(l) :- upto(5000, l)."""
+    evaluator = prepare(compile_plan(load(LIST + text), ["r"]), "native")
+    evaluator.run({})
+    tracemalloc.start()
+    ((whole,),) = evaluator.rows("r")
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 100 * len(whole)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('#define I .include "x.dl"\nI', "2:1: a macro cannot make an include"),
+        (".decl r(a: number, b: number) eqrel choice-domain a", "cannot have a `choice-domain`"),
+        (ONE + "r(1). r(count : { x = a; x < a }) :- r(a).", "needs an atom beside it"),
+    ],
+)
+def test_refusals(text, message):
+    with pytest.raises(RuleError, match=message):
+        load(text)
+
+
+def test_a_comment_may_stand_within_an_include(tmp_path):
+    (tmp_path / "h.dl").write_text(ONE)
+    (tmp_path / "m.dl").write_text('.include /* why */ // and how\n "h.dl"')
+    assert "r" in load_program([tmp_path / "m.dl"]).relations
+
+
+def test_a_functor_cannot_give_what_is_no_text(full_engine):
+    @functor
+    def half_a_letter():
+        return "\ud800"
+
+    text = ".functor half_a_letter(): symbol  .decl r(s: symbol)  r(@half_a_letter())."
+    with pytest.raises(EngineError, match="failed: UnicodeEncodeError"):
+        derive(load(text), ["r"], {}, full_engine)
 
 
 def test_macros_reach_across_includes(tmp_path):

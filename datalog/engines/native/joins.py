@@ -146,7 +146,9 @@ class JoinWriter:
         keys, ranged = () if atom is self._delta else self._index_keys(scan), self._ranged(scan)
         cursor = out.temporary(2)
         advance: _Instruction = ("NEXT_ROW", fail, cursor, number)
-        if keys or ranged is not None or (atom in self._limits and atom is not self._delta):
+        is_growing = atom in self._limits or atom.relation.endswith(ALL)
+        # An index forgets subsumed rows, so it pays even with no key.
+        if keys or ranged is not None or (is_growing and atom is not self._delta):
             index = self._index(scan, keys, ranged)
             values = [term(atom.arguments[column], scope, fail) for column in keys]
             out.emit("SEARCH", fail, cursor, index, *values)

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ... import records
-from ...schema import Branch, Primitive, Relation, Row
+from ...schema import Branch, Relation, Row
 from ._kernel import Machine
 from .bytecode import Shape
 
@@ -21,6 +21,7 @@ class Records:
     def __init__(self, machine: Machine, shapes: Mapping[Shape, int]) -> None:
         self._machine = machine
         self._relations = shapes
+        self._shapes = {number: shape for shape, number in shapes.items()}
         self._words: dict[int, dict[str, int]] = defaultdict(dict)
         self._texts = {0: records.NIL}
 
@@ -43,25 +44,22 @@ class Records:
         return (number + 1) << 32 | row
 
     def decode(self, relation: Relation, rows: Iterable[Row]) -> Iterator[Row]:
-        shapes = {number: shape for shape, number in self._relations.items()}
-        primitives = [column.primitive for column in relation.columns]
         for row in rows:
-            waiting = self._undecoded(row, primitives)
-            while waiting:
-                word = waiting[-1]
-                constructor, kinds = shapes[number := (word >> 32) - 1]
+            pairs = zip(row, relation.columns, strict=True)
+            yield tuple(self._text(v) if c.primitive == "record" else v for v, c in pairs)
+
+    def _text(self, whole: int) -> str:
+        """Only whole values are remembered: the tails of a long list would take its square."""
+        pieces: list[str] = []
+        waiting: list[int | str] = [whole]
+        while waiting:
+            if isinstance(word := waiting.pop(), str):
+                pieces.append(word)
+            elif word in self._texts:
+                pieces.append(self._texts[word])
+            else:
+                constructor, kinds = self._shapes[number := (word >> 32) - 1]
                 fields = self._machine.values(number, array("I", [word & 0xFFFFFFFF]).tobytes())
-                if inner := self._undecoded(fields, kinds):
-                    waiting += inner
-                else:
-                    values = self._decoded(fields, kinds)
-                    self._texts[waiting.pop()] = records.pack(constructor, kinds, values)
-            yield self._decoded(row, primitives)
-
-    def _undecoded(self, row: Row, primitives: Iterable[Primitive]) -> list[int]:
-        pairs = zip(row, primitives, strict=True)
-        return [word for word, kind in pairs if kind == "record" and word not in self._texts]
-
-    def _decoded(self, row: Row, primitives: Iterable[Primitive]) -> Row:
-        pairs = zip(row, primitives, strict=True)
-        return tuple(self._texts[value] if kind == "record" else value for value, kind in pairs)
+                waiting += reversed(records.pieces(constructor, kinds, fields))
+        self._texts[whole] = "".join(pieces)
+        return self._texts[whole]
