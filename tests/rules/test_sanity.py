@@ -7,12 +7,16 @@ from differential.forms import build
 from differential.shaders import random_shader
 from memory.pointer_cases import POINTER_CASES
 from module_facts import compiled, facts_of
-from shader_tools import CASES, assemble
+from pressure.support import random_module
+from shader_tools import CASES, ROOT, assemble
 
 from shaderfacts import datalog
 from shaderfacts.analyses.library import RULES
+from shaderfacts.ir_export.facts import module_id
+from shaderfacts.ir_export.nir import export_nir, split_log
 
 DEFINED = ["may_overlap", "pruned.incoming", "stepwise.dead", "stepwise.overwritten_by"]
+DEFINED += ["pointwise.live_after", "progression", "has_formula"]
 
 
 def derived(facts):
@@ -22,13 +26,23 @@ def derived(facts):
 
 
 def cases():
-    files = [*CASES.iterdir(), *(Path(__file__).parent / "memory" / "cases").iterdir()]
+    files = [*CASES.iterdir(), *Path(__file__).parent.glob("*/cases/*")]
     return [*map(compiled, sorted(files)), *map(assemble, POINTER_CASES.values())]
 
 
 def random_shaders():
     shaders = map(random_shader, range(40))
-    return [build(shader.source(), shader.stage, shader.form) for shader in shaders]
+    modules = [build(shader.source(), shader.stage, shader.form) for shader in shaders]
+    return [*modules, *map(random_module, range(12))]
+
+
+def test_nothing_is_broken_in_nir():
+    """There a loop's header may head a selection too."""
+    for path in sorted((ROOT / "tests" / "ir_export" / "nir" / "dumps").glob("*.nir")):
+        for dump in split_log(path.read_bytes()):
+            evaluator = derived(export_nir(dump, module_id(1), path.name).facts)
+            assert evaluator.rows("broken") == []
+            assert evaluator.size("pointwise.live_after")
 
 
 @pytest.mark.parametrize("modules", [cases, random_shaders])

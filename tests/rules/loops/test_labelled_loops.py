@@ -114,6 +114,12 @@ def test_induction_variables(db):
     assert found == wanted
 
 
+def test_a_constant_step_is_a_number_though_the_start_is_a_formula(db):
+    listed = rows(db, "induction_variables", "raw", "induction_variables.comp")
+    (shifted,) = [row for row in listed if row["name"] == "shifted"]
+    assert (shifted["start"], shifted["step"]) == ("2 + first", 1)
+
+
 def test_induction_variables_are_the_same_in_ssa_form(db):
     def described(form):
         # Names are lost with the variables.

@@ -1,6 +1,6 @@
-"""docs/pressure.md, the slow way: a set of live lanes after every instruction.
+"""docs/pressure.md, the slow way: a set of live units after every instruction.
 
-It knows what random_shaders.py writes, so no escaping pointers and only 32-bit types. A lane is a
+It knows what random_shaders.py writes, so no escaping pointers and only 32-bit types. A unit is a
 holder with one of its components, or with None for all of them.
 """
 
@@ -38,13 +38,13 @@ class Code:
         return min(around, default=None)
 
     def solve(self, reads, kills, floors):
-        """The lanes that are live just after each point."""
+        """The units that are live just after each point."""
         before, after, changed = defaultdict(set), defaultdict(set), True
         while changed:
             changed = False
             for point in sorted(self.block, reverse=True):
                 live = set().union(*(before[successor] for successor in self.successors[point]))
-                after[point] = {lane for lane in live if point >= floors.get(lane, point + 1)}
+                after[point] = {unit for unit in live if point >= floors.get(unit, point + 1)}
                 live = after[point] - kills[point] | reads[point]
                 changed |= live != before[point]
                 before[point] = live
@@ -60,13 +60,13 @@ class Pressure:
         self.uses = defaultdict(set)
         for point, value in self.code.operands:
             if point not in self.swizzles or self.code.instructions[point][3] == "control":
-                for lane in self.value_lanes(value).values():
-                    self.uses[lane].add(point)
+                for unit in self.value_units(value).values():
+                    self.uses[unit].add(point)
         self.alone = self.solve_values()
         self.held = self.find_held()
         self.live = self.solve_variables()
-        for point, lanes in self.alone.items():
-            self.live[point] |= {n for n in lanes if point < self.held.get(n, (point + 1,))[0]}
+        for point, units in self.alone.items():
+            self.live[point] |= {n for n in units if point < self.held.get(n, (point + 1,))[0]}
         self.in_place = self.find_in_place()
 
     def find_derefs(self):
@@ -99,16 +99,16 @@ class Pressure:
         self.swizzles = {v: p for v, p in picks.items() if len({s for s, _ in p.values()}) == 1}
         self.divided = {s for picked in self.swizzles.values() for s, _ in picked.values()}
 
-    def value_lanes(self, value):
+    def value_units(self, value):
         """By component."""
         if value in self.swizzles:
-            found = {c: self.value_lanes(s).get(at) for c, (s, at) in self.swizzles[value].items()}
-            return {component: lane for component, lane in found.items() if lane}
+            found = {c: self.value_units(s).get(at) for c, (s, at) in self.swizzles[value].items()}
+            return {component: unit for component, unit in found.items() if unit}
         parts = range(self.code.size(value))
         return {part: (value, part if value in self.divided else None) for part in parts}
 
-    def variable_lanes(self, deref):
-        """By component, and whether `deref` is all of those lanes."""
+    def variable_units(self, deref):
+        """By component, and whether `deref` is all of those units."""
         if deref not in self.paths:
             return {}, False
         variable, start, size = self.paths[deref]
@@ -118,79 +118,79 @@ class Pressure:
 
     def find_writes(self):
         facts = self.facts
-        self.writes = defaultdict(dict)  # For each lane and point, whether it is replaced.
-        self.stored = defaultdict(lambda: defaultdict(set))  # A value's lane, a store, its homes.
+        self.writes = defaultdict(dict)  # For each unit and point, whether it is replaced.
+        self.stored = defaultdict(lambda: defaultdict(set))  # A value's unit, a store, its homes.
         self.passed = defaultdict(set)
         for store, deref, value, _ in facts["store"]:
-            lanes, whole = self.variable_lanes(deref)
-            for component, home in lanes.items():
+            units, whole = self.variable_units(deref)
+            for component, home in units.items():
                 if component not in self.kept[store]:
                     self.writes[home][store] = whole
-                    if whole and (lane := self.value_lanes(value).get(component)):
-                        self.stored[lane][store].add(home)
+                    if whole and (unit := self.value_units(value).get(component)):
+                        self.stored[unit][store].add(home)
         self.written = {variable for variable, _ in self.writes}
         for parameter in self.parameters:
-            for lane in self.variable_lanes(parameter)[0].values():
-                self.writes[lane][self.code.start(parameter)] = True
+            for unit in self.variable_units(parameter)[0].values():
+                self.writes[unit][self.code.start(parameter)] = True
         for call, parameter, value in facts["argument"]:
-            for lane in self.variable_lanes(dict(facts["points_to"]).get(value))[0].values():
+            for unit in self.variable_units(dict(facts["points_to"]).get(value))[0].values():
                 if parameter in self.written:
-                    self.writes[lane][call] = not self.writes[lane]
-                if not self.writes[lane].get(call):
-                    self.passed[call].add(lane)
+                    self.writes[unit][call] = not self.writes[unit]
+                if not self.writes[unit].get(call):
+                    self.passed[call].add(unit)
 
     def solve_values(self):
         reads, kills = defaultdict(set), defaultdict(set)
-        for lane, points in self.uses.items():
-            kills[self.code.start(lane[0])].add(lane)
+        for unit, points in self.uses.items():
+            kills[self.code.start(unit[0])].add(unit)
             for point in points:
-                reads[point].add(lane)
+                reads[point].add(unit)
         return self.code.solve(reads, kills, dict.fromkeys(self.uses, 0))
 
-    def is_disturbed(self, lane, homes, since=0):
+    def is_disturbed(self, unit, homes, since=0):
         points = {point for home in homes for point in self.writes[home] if point > since}
-        return any(lane in self.alone[point] for point in points)
+        return any(unit in self.alone[point] for point in points)
 
     def find_held(self):
-        """For a value's lane: the point from which it is in a variable, and in which lanes."""
+        """For a value's unit: the point from which it is in a variable, and in which units."""
         held, self.loaded = {}, {}
         for load, deref in self.facts["load"]:
-            lanes, whole = self.variable_lanes(deref)
+            units, whole = self.variable_units(deref)
             homes = defaultdict(set)
-            for component, home in lanes.items():
-                homes[self.value_lanes(load)[component]].add(home)
+            for component, home in units.items():
+                homes[self.value_units(load)[component]].add(home)
             if whole and not any(self.is_disturbed(*pair) for pair in homes.items()):
-                held |= {lane: (load, found) for lane, found in homes.items()}
+                held |= {unit: (load, found) for unit, found in homes.items()}
             else:
                 self.loaded[load] = [h for n, h in homes.items() if self.uses[n] or not whole]
         later = {}
-        for lane, stores in self.stored.items():
+        for unit, stores in self.stored.items():
             store = min(stores)
-            is_near = self.code.block[store] == self.code.instructions[lane[0]][1]
-            if lane not in held and is_near and max(self.uses[lane]) > store:
-                later[lane] = (store, stores[store])
+            is_near = self.code.block[store] == self.code.instructions[unit[0]][1]
+            if unit not in held and is_near and max(self.uses[unit]) > store:
+                later[unit] = (store, stores[store])
         lost = {
-            lane[0] for lane, (at, homes) in later.items() if self.is_disturbed(lane, homes, at)
+            unit[0] for unit, (at, homes) in later.items() if self.is_disturbed(unit, homes, at)
         }
-        return held | {lane: found for lane, found in later.items() if lane[0] not in lost}
+        return held | {unit: found for unit, found in later.items() if unit[0] not in lost}
 
     def solve_variables(self):
         reads, kills, floors = self.passed, defaultdict(set), {}
-        for lane, (since, homes) in self.held.items():
-            for point in self.uses[lane]:
+        for unit, (since, homes) in self.held.items():
+            for point in self.uses[unit]:
                 reads[point] |= homes if point > since else set()
         for load, homes in self.loaded.items():
             reads[load].update(*homes)
-        for lane, points in self.writes.items():
+        for unit, points in self.writes.items():
             for point, whole in points.items():
-                (kills if whole else reads)[point].add(lane)
+                (kills if whole else reads)[point].add(unit)
             if points:
-                floors[lane] = self.code.outermost_loop(min(points)) or min(points)
+                floors[unit] = self.code.outermost_loop(min(points)) or min(points)
         functions = {block: function for block, function, _ in self.facts["block"]}
         for parameter, function, _ in self.facts["parameter"]:
             for block, kind in self.facts["block_exit"]:
                 if parameter in self.written and (functions[block], kind) == (function, "return"):
-                    reads[self.code.last[block]].update(self.variable_lanes(parameter)[0].values())
+                    reads[self.code.last[block]].update(self.variable_units(parameter)[0].values())
         self.reads = reads
         return self.code.solve(reads, kills, floors)
 
@@ -198,13 +198,13 @@ class Pressure:
         """The values that are computed straight into a vec4 of a variable, with that vec4."""
         spans = defaultdict(list)
         for point in sorted(self.live):
-            for lane in self.live[point]:
-                spans[lane].append(point)
+            for unit in self.live[point]:
+                spans[unit].append(point)
         slots = defaultdict(list)
-        for lane, points in spans.items():
-            if lane[0] not in self.variables:
-                start, store = lane[0], points[-1] + 1
-                homes = self.stored[lane].get(store, set())
+        for unit, points in spans.items():
+            if unit[0] not in self.variables:
+                start, store = unit[0], points[-1] + 1
+                homes = self.stored[unit].get(store, set())
                 fits = self.code.block.get(start) == self.code.block.get(store) and not any(
                     home in self.reads[point + 1] or point in self.writes[home]
                     for home in homes
@@ -213,8 +213,8 @@ class Pressure:
                 slots[start] += [self.slot(home) for home in homes] if fits and homes else [None]
         return {value: found[0] for value, found in slots.items() if len(set(found)) == 1}
 
-    def slot(self, lane):
-        holder, component = lane
+    def slot(self, unit):
+        holder, component = unit
         return (holder, component // 4) if component is not None else None
 
     def after(self, point):

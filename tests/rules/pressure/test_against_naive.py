@@ -26,7 +26,7 @@ def test_every_figure_is_that_of_naive_liveness(seed):
         assert components_at == next(p for p in points if expected[p][0] == components)
         assert slots_at == next(p for p in points if expected[p][1] == slots)
         holders = [row[2:] for row in rows["peak_holder"] if row[:2] == (function, "components")]
-        assert {holder for holder, _ in holders} == {lane[0] for lane in naive.live[components_at]}
+        assert {holder for holder, _ in holders} == {unit[0] for unit in naive.live[components_at]}
         assert sum(size for _, size in holders) == components
 
     loops = [(loop, *highest(loop, last)) for loop, _, _, last, _ in rows["loop_construct"]]

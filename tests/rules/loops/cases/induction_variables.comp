@@ -40,6 +40,9 @@ void main() {
         uint cast_ = uint(i) * 3u; // expect: induction derived scale=3 offset=0
         float angle = float(i) / 4.0; // expect: induction derived scale=0.25 start=0.5
         float fused = fma(x, 2.0, 1.0); // expect: induction derived basis_name=x scale=2 offset=1 step=0.5
+        int shifted = i + first; // expect: induction derived start=2 + first step=1
+        int reversed = first - i * p.stride; // expect: induction derived scale=-1 * p.stride offset=first
+        float lit = fma(x, p.gain, 1.0); // expect: induction derived scale=p.gain start=p.gain * 0.5 + 1.0
         int scaled = power * 2; // expect: induction derived basis_name=power scale=2 step=None
         int half_ = i / 2; // expect: induction nonlinear basis_name=i scale=None
         int after = half_ * 2; // expect: induction nonlinear
@@ -81,7 +84,7 @@ void main() {
             inner = inner * 2 + j;
         }
         d.dst[index & 15] = chain + pair + row + moved + int(cast_) + scaled + after + square + mixed;
-        d.out_[crossed & 15] = angle + fused + inverse_;
+        d.out_[crossed & 15] = angle + fused + inverse_ + lit + float(shifted + reversed);
         if (d.src[3] > i) {
             continue;
         }

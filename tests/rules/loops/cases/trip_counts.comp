@@ -201,7 +201,17 @@ void stepped_by_inner_loops() {
     }
 }
 
+// The float is of low precision, which must not be held against the integer.
+void mixed_precision() {
+    mediump float x = 0.0;
+    for (int k = 1; k * k < 40000; k++) { // expect: at-most 199
+        x += 0.1;
+        if (x * x > 90000.0 && d.src[0] > 0) break;
+    }
+}
+
 void main() {
+    mixed_precision();
     switches(); stepped_by_calls(); stepped_by_inner_loops();
     large(); simulated(); continued(); bounded(); exits(); parts(); globals(); globals();
     same(3); relay(3); differing(2); differing(5); open(3); open(d.src[0]); by(0.5);
