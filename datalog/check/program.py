@@ -14,6 +14,7 @@ from .declarations import Types, declare_functors, declare_relations
 from .grounding import check_grounding
 from .lowering import Inliner, flatten
 from .normalise import equivalence_clauses, normalise
+from .patterns import match_patterns
 from .strata import check_stratification, dependencies, strata
 from .typecheck import Declared, check_types
 from .unions import without_unions
@@ -144,7 +145,7 @@ def _lower(
         ]
         for name in dict.fromkeys([*inline, *stratum]):
             for rule in rules[name]:
-                lowered[rule] = inliner.expand(flatten(rule, fresh))
+                lowered[rule] = list(map(match_patterns, inliner.expand(flatten(rule, fresh))))
                 # The place of use may ground an inline relation's arguments.
                 given = free_variables(rule.head) if name in inline else ()
                 for flat in lowered[rule]:

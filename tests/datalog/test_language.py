@@ -80,6 +80,11 @@ PROGRAMS = {
         "r(a) :- swapped([3, a]).",
         [1, 2],
     ),
+    "two patterns for one record": (
+        EDGES + ONE + """.type Pair = [a: number, b: number]  .decl from(a: number, x: Pair) inline
+        from(a, [b, 0]) :- e(a, b).  r(b + zero) :- from(1, [b, zero]).""",
+        [2, 3],
+    ),
     "subsumption without recursion": (
         EDGES + TWO + "r(a, b) :- e(a, b). r(a, b) <= r(a, c) :- b < c.",
         [(1, 3), (2, 3), (3, 4)],
