@@ -58,6 +58,22 @@ def test_a_sampled_image_stays_with_its_sample():
     assert optimised(glsl(body, before)).count("FunctionCall") == 0
 
 
+@pytest.mark.parametrize("passes", ["common-subexpressions", "inline", None])
+def test_a_nonuniform_sampled_image_stays_with_its_sample(passes):
+    before = """layout(binding = 5) uniform texture2D images[];
+    layout(binding = 6) uniform sampler how;
+    vec2 where() { if (u.n > 0) return u.v.xy; return u.v.zw; }"""
+    sample = "textureLod(nonuniformEXT(sampler2D(images[u.n], how)), {}, 0.0)"
+    body = f"r.v = {sample.format('where()')}; if (a.n > 0) b.v = {sample.format('a.v.xy')};"
+    code = optimised(glsl(body, before), passes)
+    blocks = {i: b for f in code.module.functions for b in f.blocks for i in b.body}
+    first, second = code.all("ImageSampleExplicitLod")
+    for sample in first, second:
+        copy = code.defined[sample.args[0]]
+        assert "NonUniform" in code.decorations(copy)
+        assert blocks[sample] is blocks[copy] is blocks[code.defined[copy.args[0]]]
+
+
 @pytest.mark.parametrize(
     ("statement", "op", "stays"),
     [

@@ -89,6 +89,7 @@ class Inliner:
         for position in user.layout.ids:
             if homes.get(value := module.resolve(user.args[position]), block) is not block:
                 again = clone(module, module.definition(value), {value: module.new_id()})
+                self._make_operands_again(again, block, homes)
                 block.body.append(again)
                 user.args[position] = again.result
         if module.original(user) in self._block_local:
