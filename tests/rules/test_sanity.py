@@ -8,7 +8,7 @@ from differential.shaders import random_shader
 from memory.pointer_cases import POINTER_CASES
 from module_facts import compiled, facts_of
 from pressure.support import random_module
-from shader_tools import CASES, ROOT, assemble
+from shader_tools import CASES, ROOT, assemble, assembly
 
 from shaderfacts import datalog
 from shaderfacts.analyses.library import RULES
@@ -50,6 +50,14 @@ def test_nothing_is_broken(modules):
     evaluator = derived(facts_of(modules()))
     assert evaluator.rows("broken") == []
     assert all(map(evaluator.size, DEFINED))
+
+
+def test_a_private_variable_starts_with_its_initializer():
+    source = assembly(
+        "%first = OpLoad %int %counter\nOpStore %out %first\nOpStore %counter %c2",
+        declarations="%counter = OpVariable %private_int Private %c1",
+    )
+    assert derived(facts_of([assemble(source)])).rows("broken") == []
 
 
 def test_a_wrong_dominator_tree_shows():
