@@ -58,6 +58,22 @@ def test_a_sampled_image_stays_with_its_sample():
     assert optimised(glsl(body, before)).count("FunctionCall") == 0
 
 
+@pytest.mark.parametrize("passes", ["forward-loads", "common-subexpressions", "inline", None])
+def test_an_image_is_loaded_in_each_block_that_uses_it(passes):
+    before = """layout(binding = 5) uniform sampler2D picture;
+    vec2 where() { if (u.n > 0) return u.v.xy; return u.v.zw; }
+    vec4 twice(sampler2D given) {
+        vec4 first = textureLod(given, where(), 0.0);
+        return a.n > 0 ? textureLod(given, first.xy, 0.0) : first;
+    }"""
+    body = "r.v = textureLod(picture, where(), 0.0); if (u.n > 1) b.v = twice(picture);"
+    code = optimised(glsl(f"{body} a.v = twice(picture);", before), passes)
+    blocks = {i: b for f in code.module.functions for b in f.blocks for i in b.body}
+    samples = code.all("ImageSampleExplicitLod")
+    assert len(samples) >= 3
+    assert all(blocks[sample] is blocks[code.defined[sample.args[0]]] for sample in samples)
+
+
 @pytest.mark.parametrize("passes", ["common-subexpressions", "inline", None])
 def test_a_nonuniform_sampled_image_stays_with_its_sample(passes):
     before = """layout(binding = 5) uniform texture2D images[];

@@ -146,7 +146,7 @@ class _Requests:
                 f"{self._name(value)} does not dominate its use by {self._name(user)}"
             )
         if home != block and value in self._block_local:
-            raise self._refusal("a sampled image can only be used in the block that makes it")
+            raise self._refusal("an image or sampler can only be used in the block that makes it")
 
     def _instruction(self, id_: int) -> Instruction | None:
         context = self._module.round.context
