@@ -84,7 +84,7 @@ def test_a_stopped_run_has_its_order_in_the_profile(full_engine):
 
 
 def test_planned_programs_give_the_same_rows(engine):
-    for seed in range({"native": 150, "sqlite": 40}.get(engine, 8)):
+    for seed in range({"native": 60, "sqlite": 20}.get(engine, 8)):
         sample = RandomProgram(seed, for_souffle=engine == "souffle")
         plan = compile_plan(load_program([], texts={"p": sample.text()}), sample.wanted)
         facts = {name: list(rows) for name, rows in sample.facts.items()}

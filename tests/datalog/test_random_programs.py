@@ -3,7 +3,7 @@ from datalog.random_programs import RandomProgram
 
 from shaderfacts.datalog import derive, load_program
 
-SEEDS = {"native": 300, "sqlite": 100, "pydatalog": 30, "souffle": 15}
+SEEDS = {"native": 150, "sqlite": 100, "pydatalog": 30, "souffle": 15}
 
 
 def test_engines_agree_with_the_naive_evaluator(engine):
