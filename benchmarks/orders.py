@@ -1,11 +1,13 @@
-"""Whether the order of a rule's atoms matters: each rule of `examples/`, in every order."""
+"""Whether the order of a rule's atoms matters: each rule of `examples/`, in many orders."""
 
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from itertools import permutations
+from math import factorial
 from pathlib import Path
+from random import Random
 from time import process_time
 
 from corpus import Corpus
@@ -20,6 +22,8 @@ from shaderfacts.datalog.syntax.tree import Atom
 
 _EXAMPLES = Path(__file__).parent.parent / "examples"
 _MODULES = 100
+#: All the orders of up to four atoms, and so many at random of more.
+_MOST_ORDERS = 24
 
 
 def orders(corpus: Corpus) -> Iterator[Figure]:
@@ -49,7 +53,10 @@ def orders(corpus: Corpus) -> Iterator[Figure]:
 def _reordered(rule: Rule) -> Iterator[Rule]:
     atoms = [literal for literal in rule.body if isinstance(literal, Atom)]
     others = [literal for literal in rule.body if not isinstance(literal, Atom)]
-    return (replace(rule, body=(*order, *others)) for order in permutations(atoms))
+    random = Random(0)
+    shuffled = (random.sample(atoms, len(atoms)) for _ in range(_MOST_ORDERS))
+    chosen = permutations(atoms) if factorial(len(atoms)) <= _MOST_ORDERS else shuffled
+    return (replace(rule, body=(*order, *others)) for order in chosen)
 
 
 def _facts(corpus: Corpus, plan: Plan) -> dict[str, list[datalog.Row]]:
