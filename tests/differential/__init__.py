@@ -1,1 +1,1 @@
-"""Random shaders, run on lavapipe before and after optimising. See docs/testing.md."""
+"""Random shaders, run to check the optimiser and the analyses. See docs/testing.md."""

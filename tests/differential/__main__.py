@@ -6,11 +6,11 @@ from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from differential.campaign import KINDS, batches, options_for
-from differential.diagnosis import blame, save, shrink
-from differential.lavapipe import Lavapipe
+from differential.optimizer.campaign import KINDS, batches, options_for
+from differential.optimizer.diagnosis import blame, save, shrink
+from differential.optimizer.lavapipe import Lavapipe
+from differential.optimizer.trials import Bench, Unusable
 from differential.shaders import random_shader
-from differential.trials import Bench, Unusable
 from shaderfacts.rewriter.driver.pipeline import PASSES
 
 

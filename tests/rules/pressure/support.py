@@ -9,7 +9,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from differential.forms import Form, objection
-from differential.interpreter import Program
+from differential.optimizer.second_opinion import interpreted
 
 from pressure.random_shaders import random_shader
 from shaderfacts import datalog
@@ -79,13 +79,13 @@ def optimized(module, *passes, **options):
 
 def behaviour(module):
     """What the shader leaves in its buffer, from a few that hold small numbers."""
-    program, results = Program(module, 1), []
+    arenas = []
     for seed in range(3):
         random = Random(seed)
         floats = [random.randint(-16, 16) / 4 for _ in range(192)]
         counts = [random.randint(seed, 3) for _ in range(8)]
-        results.append(program.run(struct.pack("=192f8i", *floats, *counts)))
-    return results
+        arenas.append(struct.pack("=192f8i", *floats, *counts))
+    return interpreted(module, arenas)
 
 
 def local_variables(module):

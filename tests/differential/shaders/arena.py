@@ -2,7 +2,7 @@
 
 import struct as packing
 
-from differential.glsl_types import (
+from differential.shaders.glsl_types import (
     FLOAT,
     INT,
     IVEC2,

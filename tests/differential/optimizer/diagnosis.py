@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from differential.trials import Unusable
+from differential.optimizer.trials import Unusable
 from shaderfacts.rewriter.driver.pipeline import DEFAULT_PASSES, PASSES
 
 ROUNDS = 3  # How often the default passes are repeated to imitate the default pipeline.

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
 
-from differential.arena import difference, random_arena
 from differential.forms import NotBuilt, build, objection
-from differential.interpreter import Program
-from differential.lavapipe import DriverFailed
+from differential.optimizer.lavapipe import DriverFailed
+from differential.optimizer.second_opinion import interpreted
 from differential.shaders import Shader
+from differential.shaders.arena import difference, random_arena
 from shaderfacts.rewriter.driver.pipeline import optimize_modules
 
 RUNS = 8  # Of each module, on different memory.
@@ -96,8 +96,7 @@ class Bench:
 
 
 def interpreted_difference(subject, output):
-    programs = (Program(module, subject.shader.lanes) for module in (subject.module, output))
     try:
-        return difference(*([program.run(a) for a in subject.arenas] for program in programs))
+        return difference(*(interpreted(m, subject.arenas) for m in (subject.module, output)))
     except Exception as error:
         return f"it stops with {error!r}"

@@ -1,10 +1,10 @@
 """Random branches and loops, and the blocks of statements in them."""
 
-from differential import simple_statements as simple
-from differential.expressions import any_type, condition, uniform_condition, value
-from differential.glsl_types import BOOL, INT, UINT
-from differential.loop_headers import MOST_TRIPS, plain_counter, random_counter
-from differential.scope import Code, Variable
+from differential.shaders import simple_statements as simple
+from differential.shaders.expressions import any_type, condition, or_sized, uniform_condition, value
+from differential.shaders.glsl_types import BOOL, INT, UINT
+from differential.shaders.loop_headers import MOST_TRIPS, plain_counter, random_counter
+from differential.shaders.scope import Code, Variable
 
 MOST_DEPTH, MOST_REPEATS = 4, 50
 
@@ -94,7 +94,7 @@ def without_continue(scope):
 
 def counted_loop(scope):
     name = scope.fresh("i")
-    counter = random_counter(scope, name)
+    counter = random_counter(scope, name, or_sized(scope, None))
     inner = loop_scope(scope, len(counter.values), uniform=True)
     start, test, step = f"{counter.type.name} {name} = {counter.start}", counter.test, counter.step
     shape = scope.pick("for", "for", "for", "outlived", "while", "break", "do")

@@ -4,17 +4,18 @@ import itertools
 from dataclasses import dataclass
 from random import Random
 
-from differential import simple_statements as simple
-from differential.arena import FIRST_VIEW, INVOCATIONS, SECOND_VIEW, UNIFORMS
-from differential.expressions import any_type, literal, value
 from differential.forms import Form, choose_form
-from differential.glsl_types import BOOL, INT, IVEC4, PAIR, RECORD, UINT
-from differential.scope import Budget, Code, Function, Scope, Variable
-from differential.statements import block
+from differential.shaders import simple_statements as simple
+from differential.shaders.arena import FIRST_VIEW, INVOCATIONS, SECOND_VIEW, UNIFORMS
+from differential.shaders.expressions import any_type, literal, value
+from differential.shaders.glsl_types import BOOL, INT, IVEC4, PAIR, RECORD, SIZED, UINT
+from differential.shaders.scope import Budget, Code, Function, Scope, Variable
+from differential.shaders.statements import block
 
 EXTENSIONS = {
     "subgroups": "GL_KHR_shader_subgroup_arithmetic",
     "addresses": "GL_EXT_buffer_reference",
+    "widths": "GL_EXT_shader_explicit_arithmetic_types",
     "demote": "GL_EXT_demote_to_helper_invocation",
 }
 # These need all invocations to stay, so they rule out leaving the shader early.
@@ -26,7 +27,6 @@ class Shader:
     seed: int
     stage: str
     form: Form
-    lanes: int
     code: Code
 
     def source(self, without=()):
@@ -47,8 +47,7 @@ def random_shader(seed):
     declarations, setup = module_variables(scope, stage)
     parts += declarations
     parts += [function(scope) for _ in range(random.randint(0, 3))]
-    lanes = INVOCATIONS if "group" in features else 1
-    return Shader(seed, stage, form, lanes, Code([*parts, main(scope, setup)]))
+    return Shader(seed, stage, form, Code([*parts, main(scope, setup)]))
 
 
 def choose_features(random, stage, form):
@@ -61,12 +60,14 @@ def choose_features(random, stage, form):
     # glslang 12 cannot describe a buffer reference in debug information.
     if form.environment >= "vulkan1.2" and "-gV" not in form.debug and random.random() < 0.4:
         features = features | {"addresses"}
+    if random.random() < 0.4:
+        features = features | {"widths", *(type_.name for type_ in random.sample([*SIZED], 2))}
     return frozenset(features)
 
 
 def preamble(scope, stage):
     # glslang starts faster for the older version.
-    yield f"#version {450 if scope.features & {'derivatives', 'addresses'} else 430}"
+    yield f"#version {450 if scope.features & {'derivatives', 'addresses', 'widths'} else 430}"
     yield "#extension GL_EXT_shader_integer_mix : require"
     yield "#extension GL_EXT_control_flow_attributes : require"
     for feature in sorted(scope.features & EXTENSIONS.keys()):

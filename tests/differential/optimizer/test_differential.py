@@ -2,13 +2,13 @@
 
 import pytest
 
-from differential.arena import difference
-from differential.campaign import options_for, varied_options
-from differential.diagnosis import blame, save, shrink
-from differential.interpreter import Program
-from differential.lavapipe import Lavapipe
+from differential.optimizer.campaign import options_for, varied_options
+from differential.optimizer.diagnosis import blame, save, shrink
+from differential.optimizer.lavapipe import Lavapipe
+from differential.optimizer.second_opinion import interpreted
+from differential.optimizer.trials import Bench
 from differential.shaders import random_shader
-from differential.trials import Bench
+from differential.shaders.arena import difference
 from shaderfacts.rewriter.driver.pipeline import PASSES, Options
 from shaderfacts.rewriter.registry import rewrite
 
@@ -67,8 +67,7 @@ def test_passes_in_any_order_keep_behaviour(bench, subjects, number):
 def test_the_interpreter_agrees_with_lavapipe(subjects):
     differing = set()
     for subject in subjects:
-        found = Program(subject.module, subject.shader.lanes).run(subject.arenas[0])
-        if difference(subject.expected[:1], [found]):
+        if difference(subject.expected[:2], interpreted(subject.module, subject.arenas[:2])):
             differing.add(subject.shader.seed)
     assert differing <= MISCOMPILED_BY_MESA_22
 

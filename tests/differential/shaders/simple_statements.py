@@ -1,18 +1,19 @@
 """Random statements that hold no others. Each maker returns Code, or None where it cannot stand."""
 
-from differential.arena import INVOCATIONS
-from differential.expressions import (
+from differential.shaders.arena import INVOCATIONS
+from differential.shaders.expressions import (
     any_type,
     call,
     condition,
     digest,
+    or_sized,
     part_of,
     place,
     target,
     value,
 )
-from differential.glsl_types import FLOAT, INT, IVEC2, PAIR, UINT, array, struct, vector
-from differential.scope import Code, Variable
+from differential.shaders.glsl_types import FLOAT, INT, IVEC2, PAIR, UINT, array, struct, vector
+from differential.shaders.scope import Code, Variable
 
 CELL = struct("Cell", x=INT, span=IVEC2, pair=PAIR, row=array(INT, 2))
 RESULT_WORDS = 8
@@ -47,7 +48,7 @@ def assignment(scope):
 
 
 def update(scope):
-    type_ = scope.pick(INT, INT, INT, UINT, IVEC2, vector(INT, 3))
+    type_ = or_sized(scope, scope.pick(INT, INT, INT, UINT, IVEC2, vector(INT, 3)))
     change = scope.pick("++", "--", *(f" {sign}= {{}}" for sign in "++-*^|"))
     found = target(scope, type_)
     return found and Code([f"{found.text}{change.format(value(scope, type_, 1))};"])

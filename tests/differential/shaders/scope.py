@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import NamedTuple
 
-from differential.glsl_types import Type
+from differential.shaders.glsl_types import Type
 
 
 class Variable(NamedTuple):

@@ -5,19 +5,24 @@ Indices stay in range, divisors are positive and shifts are short. Every float i
 regrouping by the driver changes nothing.
 """
 
-from differential.glsl_types import (
+from differential.shaders.glsl_types import (
     AGGREGATES,
+    BITS,
     BOOL,
     FLOAT,
     INT,
     SCALARS,
+    SIZED,
     UINT,
     VECTORS,
+    Type,
     holds,
+    is_signed,
     matrix,
     vector,
 )
-from differential.scope import Variable
+from differential.shaders.loop_headers import spell
+from differential.shaders.scope import Variable
 
 MOST_ITERATIONS = 1500  # For one call.
 INTEGER_FORMS = (
@@ -25,12 +30,14 @@ INTEGER_FORMS = (
     *("({a} + {k})", "({k} - {a})", "({a} * {k})", "({a} & {k})", "({k} | {a})") * 2,
     *("({a} & {b})", "({a} | {b})", "(~{a})", "(-{a})", "(-(-{a}))", "(({a} + {k}) - {b})"),
     *("min({a}, {b})", "max({a}, {b})", "clamp({a}, {t}(1), {t}(9))", "mix({a}, {b}, {mask})"),
-    *("({a} << ({b} & {t}(31)))", "({a} >> ({b} & {t}(31)))", "({a} >> 1)", "({a} << 0)"),
-    *("({a} / (({b} & {t}(7)) + {t}(1)))", "(({a} & {t}(255)) % (({b} & {t}(7)) + {t}(1)))"),
+    *("({a} << ({b} & {t}({top})))", "({a} >> ({b} & {t}({top})))", "({a} >> 1)", "({a} << 0)"),
+    *("({a} / (({b} & {t}(7)) + {t}(1)))", "(({a} & {t}(127)) % (({b} & {t}(7)) + {t}(1)))"),
     *("({a} / {t}(1))", "({a} / {t}(4))", "({a} - {a})", "({a} ^ {a})", "{t}(bitCount({a}))"),
     *("{t}({other})", "{t}({other})", "{t}({mask})", "{t}(abs({real}) * 4.0)"),
 )
 SIGNED_FORMS = ("abs({a})", "sign({a})", "{t}({real})")
+# Vulkan counts the bits of 32-bit integers only.
+SIZED_FORMS = tuple(form for form in INTEGER_FORMS if "bitCount" not in form)
 FLOAT_FORMS = (
     *("clamp({a} + {b}, -16.0, 16.0)", "clamp({a} - {b}, -16.0, 16.0)") * 2,
     *("clamp(floor({a} * {b} + {k}), -16.0, 16.0)", "clamp(floor(fma({a}, {b}, {k})), -9.0, 9.0)"),
@@ -49,7 +56,15 @@ COMPARISONS = {
 }
 
 
+def or_sized(scope, scalar, chance=0.4):
+    """In a shader that has them, perhaps an integer of 8, 16 or 64 bits instead."""
+    sized = sorted(scope.features & {type_.name for type_ in SIZED})
+    return Type(scope.pick(*sized)) if sized and scope.chance(chance) else scalar
+
+
 def any_type(scope):
+    if sized := or_sized(scope, None):
+        return vector(sized, scope.pick(1, 1, 1, 2, 3))
     return scope.random.choice(scope.random.choices((SCALARS, VECTORS, AGGREGATES), (5, 3, 2))[0])
 
 
@@ -61,6 +76,10 @@ def literal(scope, type_):
     if type_ == FLOAT:
         return f"({scope.pick(0.0, 1.0, scope.random.randint(-64, 64) / 4)})"
     number = scope.pick(0, 1, 2, -1, *(scope.random.randint(0, 12) for _ in range(5)))
+    if bits := SIZED.get(type_):
+        half, random = 2 ** (bits - 1), scope.random
+        extremes = (half - 1, half, 2 ** random.randrange(bits), random.getrandbits(bits))
+        return spell(scope.pick(*extremes) if scope.chance(0.3) else number, type_)
     if scope.chance(0.05):
         number = scope.pick(2**31 - 1, 1 - 2**31, 65536, scope.random.getrandbits(31))
     if type_ == UINT:
@@ -143,14 +162,19 @@ def operation(scope, type_, depth):
     if type_.scalar == FLOAT and type_.width < 4 and scope.chance(0.25):
         return product(scope, type_, depth)
     forms = {FLOAT: FLOAT_FORMS, UINT: INTEGER_FORMS, INT: INTEGER_FORMS + SIGNED_FORMS}
-    return scope.random.choice(forms[type_.scalar]).format_map(Operands(scope, type_, depth))
+    form = scope.random.choice(forms.get(type_.scalar, SIZED_FORMS))
+    if type_.scalar in BITS and (other := or_sized(scope, None, 0.2)):
+        return f"{type_.name}({value(scope, vector(other, type_.width), depth)})"
+    if type_.scalar in SIZED and is_signed(type_.scalar) and scope.chance(0.1):
+        form = scope.pick(*SIGNED_FORMS)
+    return form.format_map(Operands(scope, type_, depth))
 
 
 class Operands(dict):
     """Fills the fields of a form, making only those that it has."""
 
     def __init__(self, scope, type_, depth):
-        super().__init__(t=type_.name, k=literal(scope, type_))
+        super().__init__(t=type_.name, k=literal(scope, type_), top=BITS.get(type_.scalar, 0) - 1)
         self.scope, self.type, self.depth = scope, type_, depth
 
     def __missing__(self, name):
@@ -202,7 +226,7 @@ def condition(scope, depth=1):
         return uniform_condition(scope)
     if shape < 7:
         return f"(({value(scope, INT, depth)} & {scope.pick(1, 2, 3)}) {scope.pick('==', '!=')} 0)"
-    type_ = scope.pick(INT, INT, UINT, FLOAT)
+    type_ = or_sized(scope, scope.pick(INT, INT, UINT, FLOAT))
     return f"({value(scope, type_, depth)} {scope.pick(*COMPARISONS)} {value(scope, type_, 0)})"
 
 
@@ -244,6 +268,8 @@ def call(scope, accept):
 
 def digest(text, type_):
     """An int that depends on every component."""
+    if SIZED.get(type_) == 64:
+        return f"(int({text}) + int({text} >> 32) * 7)"
     if type_.kind == "scalar":
         return {INT: text, FLOAT: f"int({text} * 4.0)"}.get(type_, f"int({text})")
     steps = [f".{name}" for name in type_.fields] or [f"[{n}]" for n in range(type_.width)]

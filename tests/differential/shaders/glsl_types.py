@@ -23,10 +23,16 @@ class Type(NamedTuple):
 
 
 BOOL, INT, UINT, FLOAT = map(Type, ("bool", "int", "uint", "float"))
+SIZED = {Type(f"{u}int{bits}_t"): bits for bits in (8, 16, 64) for u in ("", "u")}
+BITS = {INT: 32, UINT: 32, **SIZED}
+
+
+def is_signed(scalar):
+    return scalar.name[0] == "i"
 
 
 def vector(scalar, width):
-    prefix = "" if scalar == FLOAT else scalar.name[0]
+    prefix = "" if scalar == FLOAT else scalar.name[0] + str(SIZED.get(scalar, ""))
     return Type(f"{prefix}vec{width}", "vector", (scalar,) * width) if width > 1 else scalar
 
 

@@ -1,0 +1,1 @@
+"""Random shaders, run on lavapipe before and after optimising."""
