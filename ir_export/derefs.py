@@ -102,6 +102,20 @@ class DerefTable:
             step.written = True
             step = step.parent
 
+    def export_instructions(self, computed: list[tuple[int, Deref]]) -> None:
+        """`computed` has the instructions whose result is a deref, in program order."""
+        facts, by_id = self._facts, {deref.id: deref for deref in self.all}
+        offsets = {row[0] for row in facts.pointer if row[1] == "offset"}
+        accesses = sorted(
+            row[:2] for rows in (facts.load, facts.store, facts.touches) for row in rows
+        )
+        first: dict[int, int] = {}
+        for instruction, deref in [*computed, *((id_, by_id[deref]) for id_, deref in accesses)]:
+            while deref.id not in first and (deref.parent or deref.id in offsets):
+                first[deref.id] = instruction
+                deref = deref.parent or deref
+        facts.deref_instruction += first.items()
+
     def complete(self) -> None:
         """Add the parts that nothing names, where rules must tell if stores cover a whole."""
         for deref in self.all:  # Grows on the way.

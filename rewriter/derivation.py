@@ -7,11 +7,10 @@ from ..analyses.derive import Wanted, derive
 from ..analyses.errors import ShaderfactsError
 from ..datalog.errors import RuleError
 from ..ir_export.facts import Facts
-from ..ir_export.spirv.export.source import export_source
+from ..ir_export.spirv.layers.export import add_layers
 from .editing.editor import Editor
 
 RULES = Path(__file__).parent.parent / "rules" / "rewriting" / "all.dl"
-_SOURCE_FACTS = frozenset({"listing", "name", "source_file", "source_line"})
 
 
 def derive_alone(
@@ -32,12 +31,11 @@ def rows_wanted(relations: Iterable[str], engine: str | None) -> Wanted:
 
 def derive_rounds(wanted: Wanted, modules: Iterable[Editor]) -> Iterator[Facts]:
     """The rows of each module, which has just started a round."""
-    needs_source = not _SOURCE_FACTS.isdisjoint(wanted.evaluator().inputs)
+    needed = frozenset(wanted.evaluator().inputs)
 
     def facts_of(module: Editor) -> tuple[int, Facts]:
         context = module.round.context
-        if needs_source and not context.facts.listing:
-            export_source(context, None)
+        add_layers(context, needed)
         due = [(context.ids[function.head.result],) for function in module.round.due]
         return context.base, context.facts.rows() | {"rewriting": due}
 

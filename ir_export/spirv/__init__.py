@@ -2,6 +2,6 @@
 
 from .binary.module import Module
 from .binary.reader import read_module
-from .export.code import export_spirv
+from .layers.export import export_spirv
 
 __all__ = ["Module", "export_spirv", "read_module"]

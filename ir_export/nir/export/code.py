@@ -14,7 +14,9 @@ from ..semantics.scalars import guess_scalars
 from ..semantics.spaces import lowered
 from .context import Context
 from .function import FunctionExporter, Tools
+from .header import export_header
 from .lowered import LoweredMemory
+from .operations import export_operation
 from .pointers import Pointers
 from .variables import Variables
 
@@ -64,6 +66,13 @@ def _export_code(context: Context) -> None:
     variables.finish()
     context.derefs.complete()
     context.derefs.export_names()
+    context.derefs.export_instructions(tools.pointers.computed())
+    export_header(context)
+    for function in calls.defined:
+        for instruction in function.instructions():
+            if instruction.id and instruction.form.kind in ("intrinsic", "texture"):
+                context.line = instruction.line
+                export_operation(context, instruction)
 
 
 def _is_raw_buffer(instruction: Instruction) -> bool:

@@ -39,6 +39,9 @@ class Pointers:
         path = self._paths.get(value)
         return path.deref if path else None
 
+    def computed(self) -> list[tuple[int, Deref]]:
+        return [(value.id, path.deref) for value, path in self._paths.items()]
+
     def stand_for(self, value: Instruction, deref: Deref) -> None:
         self._paths[value] = _Path(deref)
 

@@ -9,6 +9,8 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+_SUFFIX = ".grammar.json"
+
 Operands = Sequence[Mapping[str, str]]  # Each has a `kind`, and perhaps a `quantifier`, ? or *.
 
 
@@ -24,12 +26,17 @@ class Opcode:
         self.operands: Operands = operands[self.has_type + self.has_result :]
 
 
-def _read(name: str) -> Any:
+@cache
+def _grammars() -> dict[str, Path]:
     # The headers are installed beside `cmeel`, with no module of their own.
     packager = find_spec("cmeel_pth")
     assert packager is not None and packager.origin is not None
     folder = Path(packager.origin).with_name("cmeel.prefix") / "include/spirv/unified1"
-    return json.loads((folder / f"{name}.grammar.json").read_bytes())
+    return {path.name.removesuffix(_SUFFIX): path for path in folder.glob(f"*{_SUFFIX}")}
+
+
+def _read(name: str) -> Any:
+    return json.loads(_grammars()[name].read_bytes())
 
 
 _CORE = _read("spirv.core")
@@ -74,12 +81,19 @@ def enumerant_name(kind: str, value: int) -> str:
 
 
 @cache
+def instruction_names(instruction_set: str) -> dict[int, str]:
+    """The instructions of any extended set that has a grammar."""
+    stem = instruction_set.lower().replace("_", "-")
+    for name in (stem, f"{stem}.100", stem.rpartition(".")[0]):
+        if f"extinst.{name}" in _grammars():
+            entries = _read(f"extinst.{name}")["instructions"]
+            return {entry["opcode"]: entry["opname"] for entry in entries}
+    return {}
+
+
 def extended_names(instruction_set: str) -> dict[int, str]:
     """The instructions of one of the sets that are understood, and none for any other."""
-    if instruction_set not in (GLSL, DEBUG_INFO):
-        return {}
-    entries = _read(f"extinst.{instruction_set.lower()}")["instructions"]
-    return {entry["opcode"]: entry["opname"] for entry in entries}
+    return instruction_names(instruction_set) if instruction_set in (GLSL, DEBUG_INFO) else {}
 
 
 def snake_case(name: str) -> str:

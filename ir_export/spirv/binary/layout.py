@@ -4,11 +4,22 @@ import struct
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ...facts import BadInput
 from .grammar import OPCODES, Op, Operands, bases, category, enumerants
 
 _UNPRINTED = "%.0s"  # Takes the word that an enumerant or a string has already shown.
+
+
+class Field(NamedTuple):
+    """An operand, or one flag of a mask."""
+
+    position: int  # Among the operands.
+    at: int  # Among their words.
+    category: str  # As the grammar has it.
+    value: int | None  # None if it is the word, which differs between instructions.
+    text: str
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -20,6 +31,7 @@ class Layout:
     template: str  # For `%`, with the result and the type if there are any, and the operand words.
     complete: bool  # Every word is accounted for.
     familiar: bool  # The grammar has the opcode and all enumerants.
+    fields: tuple[Field, ...]
 
 
 # The key is the opcode, the number of words and the enumerants so far. An `int` is the position
@@ -78,6 +90,7 @@ class _Decoder:
         self.ids: list[int] = []
         self.text: list[str] = []
         self.enumerants: list[int] = []
+        self.fields: list[Field] = []
         self.saw_string = False
         self.familiar = True
 
@@ -93,7 +106,10 @@ class _Decoder:
         complete = opcode is not None and self.at == count
         literals = tuple(sorted(set(range(count)).difference(self.ids)))
         template = " ".join(self.text) + " %d" * (count - self.at)
-        return Layout(tuple(self.ids), literals, template, complete, complete and self.familiar)
+        while self.at < count:
+            self._word()
+        familiar = complete and self.familiar
+        return Layout(tuple(self.ids), literals, template, complete, familiar, tuple(self.fields))
 
     def _operands(self, operands: Operands) -> None:
         for operand in operands:
@@ -111,7 +127,7 @@ class _Decoder:
         match category(kind):
             case "Id":
                 self.ids.append(self.at)
-                self._word("%%%d")
+                self._word("%%%d", "Id")
             case "Composite":
                 if self.wide:
                     self._operand("LiteralInteger")
@@ -122,9 +138,16 @@ class _Decoder:
             case other:
                 self._enumerant(kind, is_mask=other == "BitEnum")
 
-    def _word(self, text: str = "%d") -> None:
+    def _word(self, text: str = "%d", category_: str = "Literal") -> None:
+        self._take(text, category_, [(None, "")])
+
+    def _take(
+        self, text: str, category_: str, meanings: list[tuple[int | None, str]], words: int = 1
+    ) -> None:
+        position = self.fields[-1].position + 1 if self.fields else 0
+        self.fields += [Field(position, self.at, category_, *meaning) for meaning in meanings]
         self.text.append(text)
-        self.at += 1
+        self.at += words
 
     def _literal(self, kind: str) -> None:
         is_name = kind == "LiteralString" and self.op in (Op.Name, Op.MemberName)
@@ -140,7 +163,7 @@ class _Decoder:
             if inner is None or self.words[self.at] == Op.SpecConstantOp:
                 self.familiar = False
                 return
-            self._word(inner.name + _UNPRINTED)
+            self._take(inner.name + _UNPRINTED, "Literal", [(None, inner.name)])
             self._operands(inner.operands)
         else:
             self._word()
@@ -150,8 +173,8 @@ class _Decoder:
         for end in range(self.at, len(self.words)):
             if not self.words[end] >> 24:
                 text = decode_string(self.words[self.at : end + 1])
-                self.text.append(f'"{text.replace("%", "%%")}"' + _UNPRINTED * (end + 1 - self.at))
-                self.at = end + 1
+                quoted, words = f'"{text.replace("%", "%%")}"', end + 1 - self.at
+                self._take(quoted + _UNPRINTED * words, "Literal", [(0, text)], words)
                 return
         raise BadInput("has a string with no end")
 
@@ -163,6 +186,7 @@ class _Decoder:
             self._word()
             self.familiar = False
             return
-        self._word("|".join(table[part][0] for part in parts) + _UNPRINTED)
+        text = "|".join(table[part][0] for part in parts) + _UNPRINTED
+        self._take(text, category(kind), [(part, table[part][0]) for part in parts])
         for part in parts:
             self._operands(table[part][1])

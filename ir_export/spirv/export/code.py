@@ -1,41 +1,31 @@
-"""A SPIR-V module as facts."""
+"""The code of a SPIR-V module as facts."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ...facts import BadInput, Export
+from ...facts import BadInput
 from ..binary.module import Instruction, Module
-from ..binary.reader import place_of, read_module
+from ..binary.reader import place_of
 from .context import Context
 from .function import FunctionExporter
 from .globals import declare, export_entry_points, export_marks, export_variables
-from .source import export_source
-
-
-def export_spirv(data: bytes, module: int, assembly: tuple[str, str] | None = None) -> Export:
-    """`module` is the module's id; `assembly` the path and text that it was assembled from."""
-    context = export_code(read_module(data), module)
-    with _blaming_the_instruction(context):
-        export_source(context, assembly)
-    facts, stage = context.facts, ",".join(sorted(context.stages))
-    return Export(facts.rows(), stage, context.body_size, dict(facts.unknown))
 
 
 def export_code(module: Module, base: int) -> Context:
-    """All facts but those that lead back to the source."""
+    """All facts but those of the layers."""
     context = Context(module, base)
     export_globals(context, module.globals)
     return export_functions(context)
 
 
 def export_globals(context: Context, globals_: list[Instruction]) -> None:
-    with _blaming_the_instruction(context):
+    with blaming_the_instruction(context):
         declare(context, globals_)
 
 
 def export_functions(context: Context) -> Context:
     """And all that depends on them, once the context has every global."""
-    with _blaming_the_instruction(context):
+    with blaming_the_instruction(context):
         functions = {f.head.result: FunctionExporter(context, f) for f in context.module.functions}
         context.body_size = sum(f.last - f.id + 2 for f in functions.values())
         export_entry_points(context)
@@ -50,7 +40,7 @@ def export_functions(context: Context) -> Context:
 
 
 @contextmanager
-def _blaming_the_instruction(context: Context) -> Iterator[None]:
+def blaming_the_instruction(context: Context) -> Iterator[None]:
     """An id of the wrong kind shows as a failed look-up, wherever the exporter meets it."""
     try:
         yield

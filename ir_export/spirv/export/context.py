@@ -1,5 +1,6 @@
 """The state that the parts of the SPIR-V exporter share."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from ...builder import FactBuilder
@@ -25,6 +26,8 @@ class Context:
         self.stages: set[str] = set()
         self.current: Instruction | None = None  # For messages.
         self.body_size = 0
+        self.assembly: tuple[str, str] | None = None  # The path and text that it was made from.
+        self.layers: set[object] = set()  # Those that have been added.
 
     def copy(self) -> "Context":
         """Of one that has only globals so far. The two share their `declarations`."""
@@ -59,6 +62,9 @@ class Context:
     @cached_property
     def _known_results(self) -> set[int]:
         return {i.result for i in self.module.instructions() if i.result}
+
+    def with_ids(self) -> Iterator[tuple[int, Instruction]]:
+        return enumerate(self.numbered, self.base + FIRST_LOCAL_ID)
 
     def instruction(self, fact_id: int) -> Instruction:
         return self.numbered[fact_id - self.base - FIRST_LOCAL_ID]

@@ -7,13 +7,22 @@ from ..binary.grammar import Op, extended_names
 from ..binary.layout import decode_string, string_bytes
 from ..binary.markers import debug_name
 from ..binary.module import Instruction
-from .context import Context
-from .declarations import NAMES
+from ..export.context import Context
+from ..export.declarations import NAMES
+from ..export.operations import ALL_CHAINS
 
 _SPELT_OUT = frozenset({Op.Constant, Op.ExtInst})
 
 
-def export_source(context: Context, assembly: tuple[str, str] | None) -> None:
+def export_deref_instructions(context: Context) -> None:
+    chains = [
+        (id_, context.derefs[i.result]) for id_, i in context.with_ids() if i.op in ALL_CHAINS
+    ]
+    context.deref_table.export_instructions(chains)
+
+
+def export_source(context: Context) -> None:
+    assembly = context.assembly
     names, member_names = _names(context)
     own_lines: dict[Instruction, int] = {}
     if assembly:
@@ -73,7 +82,7 @@ def _export_lines(
     rows = context.facts.source_line
     own_file = files.add(*assembly) if assembly else 0
     places: dict[Instruction, tuple[int, int] | None] = {}
-    for id_, instruction in enumerate(context.numbered, context.base + FIRST_LOCAL_ID):
+    for id_, instruction in context.with_ids():
         if marker := instruction.line:
             if marker not in places:
                 context.current = marker

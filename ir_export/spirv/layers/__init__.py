@@ -1,0 +1,1 @@
+"""The facts that most rewrites can do without. Each layer is added to an exported module."""
