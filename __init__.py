@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .analyses.explain.questions import explain
     from .analyses.lint.api import lint
     from .analyses.observer import Observer
+    from .analyses.project.finding import read_project
     from .analyses.results.relations import (
         load_predicates,
         open_database,
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
         save_table,
     )
     from .analyses.run import run_rules
-    from .analyses.sources.reading import Flags
+    from .analyses.sources.flags import Flags
     from .datalog.engines.watch import Limits, Profile
     from .datalog.errors import DatalogError
     from .datalog.user_functors import functor
@@ -47,6 +48,7 @@ __all__ = [
     "load_predicates",
     "open_database",
     "optimize",
+    "read_project",
     "read_relation",
     "rewrite",
     "run_rules",
@@ -61,7 +63,8 @@ _HOMES = {
     "analyses.lint.api": ("lint",),
     "analyses.observer": ("Observer",),
     "analyses.run": ("run_rules",),
-    "analyses.sources.reading": ("Flags",),
+    "analyses.sources.flags": ("Flags",),
+    "analyses.project.finding": ("read_project",),
     "analyses.results.relations": (
         "load_predicates",
         "open_database",

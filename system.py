@@ -44,6 +44,17 @@ def data_bytes() -> int:
     return 0
 
 
+def find_program(names: tuple[str, ...]) -> str | None:
+    """The first on PATH that has one of these names. Windows would try the working folder too."""
+    from shutil import which
+
+    for folder in filter(None, os.get_exec_path()):
+        for name in names:
+            if (path := which(name, path=folder)) and Path(path).parent == Path(folder):
+                return os.path.abspath(path)
+    return None
+
+
 def kill_group(leader: int) -> None:
     with suppress(OSError):
         if hasattr(os, "killpg"):

@@ -18,8 +18,10 @@ from .database.update import Update
 from .derive import check_engine
 from .errors import failure_line
 from .observer import Observer
-from .sources.inputs import GivenInputs, Input, as_arguments, as_text, find_inputs, no_inputs
-from .sources.reading import Flags, read_source, weight
+from .sources.flags import Flags
+from .sources.inputs import GivenInputs, Input, as_arguments, as_text
+from .sources.reading import read_content, total_weight
+from .sources.search import find_inputs, no_inputs, project_folders
 from .user_rules.evaluation import Settings
 from .user_rules.files import GivenRules, rule_files
 from .user_rules.loading import DEFAULT_LIMITS, load_rules
@@ -65,13 +67,13 @@ def analyze(
     flags.check()
     check_engine(engine, observer)
     own_rules = [load_rules(file, observer) for file in rule_files(rules, flags.include_dirs)]
-    files = find_inputs(arguments)
+    files = find_inputs(arguments, flags)
     if not files and not prune:
-        raise no_inputs(arguments)
+        raise no_inputs(arguments, flags)
 
     summary = Summary()
     with ExitStack() as stack:
-        pool = stack.enter_context(closing(Pool(resources, sum(map(weight, files)), observer)))
+        pool = stack.enter_context(closing(Pool(resources, total_weight(files, flags), observer)))
         connection = stack.enter_context(open_for_writing(db, observer, create=True))
         tables = RuleTables(connection, Path(path_of(db)), Settings(observer, engine, limits))
         for one in own_rules:
@@ -86,7 +88,8 @@ def analyze(
         update.files(files, flags, lambda file: _tally(summary, store, file, observer))
         summary.analysed = len(update.derived)
         if prune:
-            summary.pruned, doubtful = locations.prune(as_text(arguments))
+            folders = as_text(arguments) if arguments else project_folders(flags.project)
+            summary.pruned, doubtful = locations.prune(folders)
             for folder in doubtful:
                 observer.message(
                     f"{folder}: missing files are not pruned, since their folder may only be"
@@ -108,7 +111,7 @@ def _is_out_of_reach(
     if not locations.has_modules(file) and (os.path.exists(file.path) or not prune):
         return False
     try:
-        read_source(file, Flags())
+        read_content(file)
     except BadInput as error:
         summary.failures.append(failure_line(file.name, str(error)))
         observer.message(summary.failures[-1])

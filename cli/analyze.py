@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..analyses.batches.limits import MOST_ROUNDS, MOST_ROWS, Resources
+from ..analyses.sources.flags import Flags
 from . import options
+from .flags import with_flags
 from .output import counted, one_line
 from .progress import shown
 
@@ -18,8 +20,9 @@ if TYPE_CHECKING:
 _MOST_NAMES = 10
 
 
+@with_flags
 def analyze(
-    inputs: options.Inputs,
+    inputs: options.InputsOrProject = None,
     db: Annotated[
         str, typer.Option("--db", metavar="FILE", help="The database to make or add to.")
     ] = "shaders.db",
@@ -28,9 +31,8 @@ def analyze(
     prune: Annotated[
         bool, typer.Option("--prune", help="Drop the modules of files that are known to be gone.")
     ] = False,
-    include_dirs: options.IncludeDirs = None,
-    defines: options.Defines = None,
-    target_env: options.TargetEnv = None,
+    *,
+    flags: Flags,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     time_limit: options.TimeLimit = options.DEFAULTS.seconds,
@@ -39,15 +41,15 @@ def analyze(
     max_rows: options.MaxRows = MOST_ROWS,
 ) -> None:
     """Store shaders' facts, and what the rules derive, in SQLite."""
-    from .. import Flags, Limits, analyze
+    from .. import Limits, analyze
 
     with shown() as observer:
         summary = analyze(
-            inputs,
+            inputs or [],
             db,
             rules=rules or (),
             engine=engine,
-            flags=Flags(tuple(include_dirs or ()), tuple(defines or ()), target_env),
+            flags=flags,
             resources=Resources(jobs, scheduler, time_limit, memory_limit),
             limits=Limits(max_rounds, max_rows),
             prune=prune,

@@ -9,7 +9,9 @@ import typer
 
 from ..analyses.batches.limits import Resources
 from ..analyses.errors import ShaderfactsError
+from ..analyses.sources.flags import Flags
 from . import options
+from .flags import with_flags
 from .output import counted, one_line, print_table
 from .progress import shown
 
@@ -20,6 +22,7 @@ class Format(StrEnum):
     sarif = "sarif"
 
 
+@with_flags
 def lint(
     inputs: Annotated[
         list[str] | None,
@@ -37,9 +40,8 @@ def lint(
         bool, typer.Option("--list-checks", help="Describe the checks, and stop.")
     ] = False,
     engine: options.Engine = None,
-    include_dirs: options.IncludeDirs = None,
-    defines: options.Defines = None,
-    target_env: options.TargetEnv = None,
+    *,
+    flags: Flags,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     time_limit: options.TimeLimit = options.DEFAULTS.seconds,
@@ -47,7 +49,6 @@ def lint(
 ) -> None:
     """Report likely mistakes and wasted work at source lines."""
     from ..analyses.lint import formats, run
-    from ..analyses.sources.reading import Flags
 
     if list_checks:
         print_table(("check", "reports"), run.list_checks(rules or ()).items())
@@ -61,7 +62,7 @@ def lint(
             select=select or (),
             ignore=ignore or (),
             engine=engine,
-            flags=Flags(tuple(include_dirs or ()), tuple(defines or ()), target_env),
+            flags=flags,
             resources=Resources(jobs, scheduler, time_limit, memory_limit),
             observer=observer,
         )

@@ -6,7 +6,9 @@ from typing import Annotated, Any
 import typer
 
 from ..analyses.batches.limits import Resources
+from ..analyses.sources.flags import Flags
 from . import options
+from .flags import with_flags
 from .output import counted, print_table
 from .progress import shown
 
@@ -28,6 +30,7 @@ def _list_passes(asked: bool) -> None:
         raise typer.Exit
 
 
+@with_flags
 def optimize(
     inputs: options.Inputs,
     out: Annotated[
@@ -70,16 +73,14 @@ def optimize(
         ),
     ] = None,
     engine: options.Engine = None,
-    include_dirs: options.IncludeDirs = None,
-    defines: options.Defines = None,
-    target_env: options.TargetEnv = None,
+    *,
+    flags: Flags,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     time_limit: options.TimeLimit = options.DEFAULTS.seconds,
     memory_limit: options.MemoryLimit = options.DEFAULTS.mebibytes,
 ) -> None:
     """Rewrite shaders by what the rules derive, and write SPIR-V."""
-    from ..analyses.sources.reading import Flags
     from ..analyses.user_rules.files import rule_files
     from ..rewriter.api import optimize_files
     from ..rewriter.driver.pipeline import Options
@@ -91,7 +92,7 @@ def optimize(
         "unroll_budget": unroll_budget,
         "unroll_factor": unroll_factor,
         "engine": engine,
-        "rules": tuple(rule_files(rules or (), include_dirs or ())),
+        "rules": tuple(rule_files(rules or (), flags.include_dirs)),
     }
     with shown() as observer:
         written = optimize_files(
@@ -100,7 +101,7 @@ def optimize(
             Options(**{name: value for name, value in given.items() if value is not None}),
             in_place=in_place,
             debug=debug,
-            flags=Flags(tuple(include_dirs or ()), tuple(defines or ()), target_env),
+            flags=flags,
             resources=Resources(jobs, scheduler, time_limit, memory_limit),
             observer=observer,
         )

@@ -12,7 +12,11 @@ DEFAULTS = Resources()
 # Paths that are stored or shown stay text, since `Path` would tidy them.
 Inputs = Annotated[
     list[str],
-    Argument(metavar="INPUT", help="SPIR-V, assembly, GLSL or NIR files, or folders of them."),
+    Argument(metavar="INPUT", help="SPIR-V, assembly, shader or NIR files, or folders of them."),
+]
+InputsOrProject = Annotated[
+    list[str] | None,
+    Argument(metavar="INPUT...", help="Files, or folders to search. By default, the project's."),
 ]
 Database = Annotated[str, Argument(metavar="DB", help="A database that `analyze` has made.")]
 RuleFile = Annotated[Path, Argument(metavar="RULES.dl", help="Rules in Soufflé's language.")]
@@ -25,20 +29,6 @@ Rules = Annotated[
 Engine = Annotated[
     str | None,
     Option("--engine", metavar="NAME", help="native (the default), sqlite, souffle or pydatalog."),
-]
-
-IncludeDirs = Annotated[
-    list[str] | None,
-    Option("-I", metavar="DIR", help="Where GLSL's #include and the rules' .include look."),
-]
-Defines = Annotated[
-    list[str] | None, Option("-D", metavar="NAME[=VALUE]", help="Define a macro for GLSL.")
-]
-TargetEnv = Annotated[
-    str | None,
-    Option(
-        "--target-env", metavar="ENV", help="For GLSL and assembly: vulkan1.0 to 1.3, or opengl."
-    ),
 ]
 
 Jobs = Annotated[

@@ -6,30 +6,30 @@ from typing import Annotated
 import typer
 
 from ..analyses.batches.limits import Resources
+from ..analyses.sources.flags import Flags
 from . import options
+from .flags import with_flags
 from .output import one_line
 from .progress import shown
 
 
+@with_flags
 def show(
     shader: Annotated[
-        str, typer.Argument(metavar="INPUT", help="A SPIR-V, assembly, GLSL or NIR file.")
+        str, typer.Argument(metavar="INPUT", help="A SPIR-V, assembly, shader or NIR file.")
     ],
     out: Annotated[
         Path, typer.Option("-o", "--output", metavar="PAGE.html", help="Where to write.")
     ],
     engine: options.Engine = None,
-    include_dirs: options.IncludeDirs = None,
-    defines: options.Defines = None,
-    target_env: options.TargetEnv = None,
+    *,
+    flags: Flags,
     time_limit: options.TimeLimit = options.DEFAULTS.seconds,
     memory_limit: options.MemoryLimit = options.DEFAULTS.mebibytes,
 ) -> None:
     """Write one module's source, IR, graph and findings as an HTML page."""
     from ..analyses.show.page import write_page
-    from ..analyses.sources.reading import Flags
 
-    flags = Flags(tuple(include_dirs or ()), tuple(defines or ()), target_env)
     with shown() as observer:
         write_page(
             shader, out, engine, flags, Resources(1, None, time_limit, memory_limit), observer

@@ -3,30 +3,31 @@
 import typer
 
 from ..analyses.batches.limits import MOST_ROUNDS, MOST_ROWS, Resources
+from ..analyses.sources.flags import Flags
 from . import options
+from .flags import with_flags
 from .output import counted, one_line
 from .progress import shown
 
 
+@with_flags
 def test(
     rules: options.RuleFile,
     inputs: options.Inputs,
     engine: options.Engine = None,
-    include_dirs: options.IncludeDirs = None,
-    defines: options.Defines = None,
-    target_env: options.TargetEnv = None,
+    *,
+    flags: Flags,
     jobs: options.Jobs = None,
     max_rounds: options.MaxRounds = MOST_ROUNDS,
     max_rows: options.MaxRows = MOST_ROWS,
 ) -> None:
     """Hold rules against the `expect:` comments in shaders."""
-    from .. import Flags, Limits
+    from .. import Limits
     from ..analyses.derive import check_engine
     from ..analyses.expectations.run import run_tests
     from ..analyses.user_rules.evaluation import Settings
     from ..analyses.user_rules.files import rule_file
 
-    flags = Flags(tuple(include_dirs or ()), tuple(defines or ()), target_env)
     with shown() as observer:
         check_engine(engine, observer)
         settings = Settings(observer, engine, Limits(max_rounds, max_rows))

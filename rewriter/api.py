@@ -14,9 +14,10 @@ from ..analyses.batches.pool import Item, Pool
 from ..analyses.derive import check_engine
 from ..analyses.errors import RunFailed, failure_line
 from ..analyses.observer import Observer
+from ..analyses.sources.flags import Flags
 from ..analyses.sources.front_end import Code, Compiled, compile_inputs, in_source
-from ..analyses.sources.inputs import GLSL_STAGES, Input, StrPath
-from ..analyses.sources.reading import Flags, weight
+from ..analyses.sources.inputs import COMPILED, Input, StrPath
+from ..analyses.sources.reading import weight
 from ..analyses.user_rules.files import (
     GivenRules,
     RuleSources,
@@ -98,7 +99,7 @@ def optimize_files(
     for file in options.rules:
         load_rules(file, observer)
     optimize_modules([], options)  # Wrong passes or rules stop us here, before any file is written.
-    targets = Targets(arguments, out, in_place)
+    targets = Targets(arguments, out, in_place, flags)
     paths = targets.paths
     # A cluster has no disk in common with us, so the rules travel as text.
     shipped = list(map(read_rule_sources, options.rules)) if resources.scheduler else []
@@ -113,7 +114,8 @@ def optimize_files(
         fail(input_, cause)
         observer.advance(1)
     with closing(Pool(resources, sum(map(weight, paths)), observer)) as pool:
-        items = map(partial(_item, debug), compile_inputs(paths, flags, pool))
+        files = compile_inputs(paths, flags, pool, purpose="run")
+        items = (_item(debug, file) for file in files if file.parts)
         for batch in pool.map(partial(_optimize, options, shipped), items):
             for (input_, code), result in batch:
                 if not isinstance(result, Outcome):
@@ -137,7 +139,7 @@ def _item(debug: bool, file: Compiled) -> Item[tuple[Input, Code | BadInput], _T
         code = BadInput(f"{cause}; optimise the shader's SPIR-V instead")
     if isinstance(code, BadInput):
         return Item((file.input, code), None, 0)
-    task = _Task(code.data, strip=not debug and file.input.kind in GLSL_STAGES)
+    task = _Task(code.data, strip=not debug and file.input.kind in COMPILED)
     return Item((file.input, code), task, len(code.data))
 
 

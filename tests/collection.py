@@ -9,7 +9,8 @@ from contextlib import closing
 from functools import cache
 
 from shaderfacts import Observer
-from shaderfacts.ir_export.spirv.glslang import compile_glsl
+from shaderfacts.ir_export.spirv.compilers.description import Request
+from shaderfacts.ir_export.spirv.compilers.driver import compile_shader
 
 COMMAND = [sys.executable, "-c", "from shaderfacts.cli.main import main; main()"]
 
@@ -52,7 +53,7 @@ wasted(write, line) :- dead_write(write, _, _), source_line(write, _, line).
 
 @cache
 def compiled(source):
-    return compile_glsl(source.encode(), "comp", "shader.comp", "/", {})
+    return compile_shader(Request(source.encode(), "comp", "shader.comp", "/"))
 
 
 def spirv(number=0):

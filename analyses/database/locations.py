@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...ir_export.facts import BadInput
+from ..sources.flags import Flags
 from ..sources.inputs import Input, StrPath, absolute, printable
-from ..sources.reading import Flags, read_source
+from ..sources.reading import read_source
 from . import schema
 
 

@@ -12,9 +12,9 @@ from ..derive import Job
 from ..errors import failure_line
 from ..observer import Observer
 from ..sources.compilers import compiler_versions
+from ..sources.flags import Flags
 from ..sources.front_end import Code, Compiled, compile_inputs
 from ..sources.inputs import Input
-from ..sources.reading import Flags
 from .batch import Derived, derive_batch, stored_results
 from .numbering import renumber_changed
 from .store import Member, Store, checked_id

@@ -16,8 +16,8 @@ from ..errors import ShaderfactsError
 from ..lint import FINDING
 from ..results.labels import Labels
 from ..results.stored import Stored
+from ..sources.flags import Flags
 from ..sources.inputs import StrPath
-from ..sources.reading import Flags
 from ..user_rules.evaluation import Settings, library_rows, module_by_module, module_ids
 from ..user_rules.files import RuleFile
 from ..user_rules.loading import UserRules, load_rules

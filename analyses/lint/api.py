@@ -6,8 +6,8 @@ from typing import Any
 from ..batches.limits import Resources
 from ..observer import Observer
 from ..source_map import Place
+from ..sources.flags import Flags
 from ..sources.inputs import GivenInputs, as_arguments
-from ..sources.reading import Flags
 from ..user_rules.files import GivenRules
 from . import formats, run
 

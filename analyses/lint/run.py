@@ -16,9 +16,11 @@ from ..batches.pool import Item, Pool
 from ..derive import check_engine
 from ..errors import failure_line
 from ..observer import Observer
+from ..sources.flags import Flags
 from ..sources.front_end import Code, Compiled, compile_inputs
-from ..sources.inputs import Argument, find_inputs, no_inputs
-from ..sources.reading import Flags, weight
+from ..sources.inputs import Argument
+from ..sources.reading import weight
+from ..sources.search import find_inputs, no_inputs
 from ..user_rules.files import GivenRules, RuleFile, rule_files
 from ..user_rules.loading import load_rules
 from . import FINDING, checks
@@ -61,8 +63,8 @@ def lint(
     own = [_load(file, observer) for file in rule_files(rules, flags.include_dirs)]
     programs = [one.program for one in own]
     choice = checks.choose(select, ignore, programs)
-    if not (files := find_inputs(arguments)):
-        raise no_inputs(arguments)
+    if not (files := find_inputs(arguments, flags)):
+        raise no_inputs(arguments, flags)
     plans = [plan for plan in own if any(map(choice.needs, plan.program.rules[FINDING]))]
     evaluators = [datalog.Fitted(plan, engine) for plan in plans]
     wanted = wanted_by(choice, evaluators, engine)

@@ -19,9 +19,11 @@ from ..derive import Job, Wanted, check_engine, derive_jobs
 from ..errors import RunFailed, ShaderfactsError, failure_line
 from ..observer import Observer
 from ..output_file import holds_other_kind, write_atomically
+from ..sources.flags import Flags
 from ..sources.front_end import Code, Part, compile_inputs
-from ..sources.inputs import find_inputs, printable
-from ..sources.reading import Flags, weight
+from ..sources.inputs import printable
+from ..sources.reading import weight
+from ..sources.search import find_inputs
 from .model import DERIVED, build_model
 
 _HERE = Path(__file__).parent
@@ -36,8 +38,8 @@ def write_page(
     resources: Resources,
     observer: Observer,
 ) -> None:
-    """`shader` is a file, or `FILE#N` for one of the modules in a log."""
-    file = shader if os.path.exists(shader) else re.sub(r"#\d+$", "", shader)
+    """`shader` is a file, or the name of one of its modules, such as `FILE#2`."""
+    file = shader if os.path.exists(shader) else re.sub(r"(#\w+)?(\[[^/]*\])?$", "", shader)
     if os.path.isdir(file):
         raise ShaderfactsError(f"{file}: it is a folder, and a page shows one module")
     if os.path.exists(file) and out.exists() and out.samefile(file):
@@ -46,7 +48,7 @@ def write_page(
         raise ShaderfactsError(f"{out}: it is not HTML, so the page must not replace it")
     flags.check()
     check_engine(engine, observer)
-    wanted, inputs = Wanted(DERIVED, engine), find_inputs([file])
+    wanted, inputs = Wanted(DERIVED, engine), find_inputs([file], flags._replace(exclude=()))
     wanted.evaluator()  # If it has to be compiled, then under no limit.
     with closing(Pool(resources, weight(inputs[0]), observer)) as pool:
         (compiled,) = compile_inputs(inputs, flags, pool)
@@ -70,12 +72,15 @@ def _chosen(parts: list[Part], file: str, name: str) -> Code:
     if isinstance(code, BadInput):
         raise RunFailed(failure_line(file, str(code)))
     if not code:
-        choices = f"{file}#1 to {file}#{len(parts)}"
+        is_log = parts[0].suffix == "#1"
+        choices = f"{file}#1 to {file}#{len(parts)}" if is_log else ", ".join(codes)
         raise ShaderfactsError(
             f"{name}: the file holds {len(parts)} modules; name one of {choices}"
         )
     if name not in codes:
-        raise ShaderfactsError(f"{name}: the file holds one module; leave out the number")
+        raise ShaderfactsError(
+            f"{name}: the file holds one module; leave out what follows its name"
+        )
     return code
 
 

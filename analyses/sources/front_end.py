@@ -5,13 +5,20 @@ It needs its suffix in `inputs.KINDS`, a branch of `_split` and a branch of `exp
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...ir_export.facts import BadInput, Export
 from ..batches.limits import Stopped
 from ..batches.pool import Item, Pool
-from .inputs import Input, as_text
-from .reading import Flags, Source, read_source, weight
+from ..errors import failure_line
+from .choices import Fit, Unclaimed, specialize
+from .flags import Flags
+from .inputs import Input
+from .reading import Build, Source, check_text, read_source, weight
+
+if TYPE_CHECKING:
+    from ...ir_export.spirv.compilers.description import Purpose
 
 
 class Code(NamedTuple):
@@ -32,7 +39,7 @@ class Code(NamedTuple):
 class Part(NamedTuple):
     """One of the modules in a file, or why there is none."""
 
-    #: Follows the file's path in the module's name: nothing, or `#1`, `#2` and so on.
+    #: Follows the file's path in the module's name: nothing, `#2`, `#vertexMain` or `[FAST=1]`.
     suffix: str
     code: Code | BadInput
 
@@ -43,6 +50,8 @@ class Compiled(NamedTuple):
     digest: str | None
     #: None if it was skipped.
     parts: list[Part] | None
+    #: How its modules took the values for specialisation constants, if there are any.
+    fits: tuple[Fit, ...] = ()
 
 
 def export(code: Code, module: int) -> Export:
@@ -69,9 +78,9 @@ def in_source(error: BadInput, code: Code) -> BadInput:
     return in_assembly(error, code.data, code.text)
 
 
-def _split(source: Source) -> list[Part]:
+def _split(source: Source, build: Build) -> list[Part]:
     if source.kind == "spirv":
-        return [Part("", Code("spirv", source.content))]
+        return [Part(build.suffix, Code("spirv", source.content))]
     if source.kind == "nir":
         from ...ir_export.nir import split_log
 
@@ -81,40 +90,79 @@ def _split(source: Source) -> list[Part]:
             for number, dump in enumerate(dumps, 1)
         ]
 
-    from ...ir_export.spirv import glslang, tools
+    from ...ir_export.spirv import targets, tools
 
-    if not source.content.strip():
-        raise BadInput("the file is empty")
-    if (zero := source.content.rstrip(b"\0").find(0)) >= 0:
-        raise BadInput(f"not text in UTF-8: byte {zero} is zero")
-    flags = source.flags
+    target = targets.parse_target(source.target_env or "")
     if source.kind == "assembly":
+        check_text(source.content)
         text = source.content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
-        return [Part("", Code("spirv", tools.assemble(text, flags.target_env), source.name, text))]
-    data = glslang.compile_glsl(
+        return [Part(build.suffix, Code("spirv", tools.assemble(text, target), source.name, text))]
+
+    from ...ir_export.spirv.compilers import command, description, driver
+
+    assert build.entry
+    request = description.Request(
         source.content,
-        source.kind,
+        build.entry.stage,
         source.name,
         source.folder,
         dict(source.headers),
         source.ways,
-        as_text(flags.include_dirs),
-        flags.defines,
-        flags.target_env,
+        source.include_dirs,
+        build.defines,
+        target,
+        source.kind,
+        build.entry.name,
+        source.purpose,
     )
-    return [Part("", Code("spirv", data))]
+    try:
+        if source.command:
+            data = command.run_command(*source.command, request)
+        else:
+            data = driver.compile_shader(request, source.compiler)
+    except description.NoSuchEntry:
+        if build.suffix:  # A conditional has left it out of this variant.
+            return []
+        raise
+    return [Part(build.suffix, Code("spirv", data))]
+
+
+def _built(source: Source) -> tuple[list[Part], Fit | None]:
+    """Of a source with one build, compiled and specialised in this process."""
+    (build,) = source.builds
+    try:
+        parts = _split(source, build)
+    except BadInput as error:
+        return [_failed(build, error)], None
+    if not (build.specialize and parts and isinstance(code := parts[0].code, Code)):
+        return parts, None
+    try:
+        data, fit = specialize(code.data, build.specialize, code.text)
+    except BadInput as error:
+        return [_failed(build, in_source(error, code))], None
+    if isinstance(data, BadInput):
+        return [_failed(build, data)], fit
+    return [Part(build.suffix, code._replace(data=data))], fit
+
+
+def _failed(build: Build, cause: object) -> Part:
+    return Part(build.suffix, BadInput(f"{cause}{in_variant(build.suffix)}"))
+
+
+def in_variant(suffix: str) -> str:
+    """To follow a message about the module that has this suffix."""
+    label = suffix.partition("[")[2][:-1]
+    return f" (in the variant {label})" if label else ""
+
+
+def _build_all(sources: list[Source]) -> list[tuple[list[Part], Fit | None]]:
+    return list(map(_built, sources))
 
 
 def split(source: Source) -> list[Part]:
     """The modules of a source, compiled in this process."""
-    try:
-        return _split(source)
-    except BadInput as error:
-        return [Part("", error)]
-
-
-def _split_all(sources: list[Source]) -> list[list[Part]]:
-    return list(map(split, sources))
+    each = (source._replace(builds=(build,)) for build in source.builds)
+    return [part for one in each for part in _built(one)[0]]
 
 
 def compile_inputs(
@@ -122,23 +170,52 @@ def compile_inputs(
     flags: Flags,
     pool: Pool,
     skip: Callable[[Input, str], bool] | None = None,
+    purpose: "Purpose" = "analyze",
 ) -> Iterator[Compiled]:
     """The modules of each input, in order. `skip` is asked with the digest of its source."""
+    unclaimed = Unclaimed(flags.specialize)
 
-    def item(input_: Input) -> Item[Compiled, Source]:
+    def items(input_: Input) -> Iterator[Item[tuple[Compiled, Build], Source]]:
+        """Each build is a piece of work, with the limits of an input."""
         try:
             source = read_source(input_, flags)
         except BadInput as error:
-            return Item(Compiled(input_, None, [Part("", error)]), None, 0)
-        compiled = Compiled(input_, digest := source.digest, None)
-        if skip and skip(input_, digest):
-            return Item(compiled, None, 0)
-        if source.kind == "spirv":  # Nothing to do that is worth a journey.
-            return Item(compiled._replace(parts=split(source)), None, len(source.content))
-        return Item(compiled, source, weight(input_))
+            yield Item((Compiled(input_, None, [Part("", error)]), Build()), None, 0)
+            return
+        if source.kind in ("hlsl", "slang"):
+            source = source._replace(purpose=purpose)
+        file = Compiled(input_, digest := source.digest, [])
+        # What else a command reads, we cannot know.
+        if skip and not unclaimed.names and not source.command and skip(input_, digest):
+            yield Item((file._replace(parts=None), Build()), None, 0)
+        elif source.kind == "spirv" and source.builds == (Build(),):  # It is not worth a journey.
+            yield Item((file._replace(parts=split(source)), Build()), None, len(source.content))
+        else:
+            for build in source.builds:
+                yield Item((file, build), source._replace(builds=(build,)), weight(input_))
 
-    for batch in pool.map(_split_all, map(item, inputs)):
-        for compiled, parts in batch:
-            if isinstance(parts, Stopped):
-                parts = [Part("", BadInput(parts.cause))]
-            yield compiled if parts is None else compiled._replace(parts=parts)
+    def files() -> Iterator[Compiled]:
+        batches = pool.map(_build_all, (item for input_ in inputs for item in items(input_)))
+        outcomes = (outcome for batch in batches for outcome in batch)
+        for file, group in groupby(outcomes, key=lambda outcome: outcome[0][0]):
+            results = [
+                ([_failed(build, result.cause)], None) if isinstance(result, Stopped) else result
+                for (_, build), result in group
+                if result
+            ]
+            yield _gathered(file, results) if results else file
+
+    def note(file: Compiled) -> None:
+        errors = (str(code) for _, code in file.parts or () if isinstance(code, BadInput))
+        failure = next((failure_line(file.input.name, error) for error in errors), None)
+        for fit in file.fits or [None]:
+            unclaimed.note(fit, failure)
+
+    return unclaimed.held_back(files(), note)
+
+
+def _gathered(file: Compiled, results: list[tuple[list[Part], Fit | None]]) -> Compiled:
+    parts = [part for some, _ in results for part in some]
+    if not parts and file.input.part is None:
+        parts = [Part("", BadInput("its conditionals leave out all of its entry points"))]
+    return file._replace(parts=parts, fits=tuple(fit for _, fit in results if fit))

@@ -1,25 +1,24 @@
-"""Finds the files that the arguments of a command stand for."""
+"""The files that a command works on, and what their names say of them."""
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from ..errors import ShaderfactsError
+from ..project.names import LANGUAGES, STAGES, SUFFIX_STAGES
 
 StrPath = str | os.PathLike[str]
 
-GLSL_STAGES = (
-    *("vert", "tesc", "tese", "geom", "frag", "comp", "task", "mesh"),
-    *("rgen", "rint", "rahit", "rchit", "rmiss", "rcall"),
-)
 #: By suffix, the kinds of file that `front_end` reads.
 KINDS = {
     ".spv": "spirv",
     ".spvasm": "assembly",
     ".nir": "nir",
-    **{f".{stage}{ending}": stage for stage in GLSL_STAGES for ending in ("", ".glsl")},
+    **{f".{stage}": "glsl" for stage in SUFFIX_STAGES},
+    **{f".{language}": language for language in LANGUAGES},
 }
+#: The kinds that a compiler makes SPIR-V of. A project's file names the one for a `command`.
+COMPILED = (*LANGUAGES, "command")
 
 
 class Input(NamedTuple):
@@ -27,12 +26,14 @@ class Input(NamedTuple):
     path: str
     #: The path below the folder that was given; for a file, its name.
     relative: str
-    #: A value of `KINDS`, or None for a file that was named but has no known suffix.
+    #: One of `KINDS` or `COMPILED`, or None for a file that was named but has no known suffix.
     kind: str | None
     #: What it is called in a database, where another file may have its path for a name.
     alias: str | None = None
     #: Of an input that was given in memory, and has no file.
     content: bytes | None = None
+    #: The suffix of the one module of the file that is meant; by default all are.
+    part: str | None = None
 
     @property
     def name(self) -> str:
@@ -52,7 +53,7 @@ def as_arguments(given: GivenInputs) -> list[Argument]:
     def in_memory(name: str | None, content: bytes | str) -> Input:
         data = content.encode() if isinstance(content, str) else bytes(content)
         name = name or f"{hashlib.sha256(data).hexdigest()[:12]}.spv"
-        return Input(name, name, _kind(name), content=data)
+        return Input(name, name, kind_of(name), content=data)
 
     if isinstance(given, Mapping):
         return [in_memory(name, content) for name, content in given.items()]
@@ -75,46 +76,13 @@ def as_text(paths: Iterable[Argument]) -> list[str]:
     return [os.fspath(path) for path in paths if not isinstance(path, Input)]
 
 
-def find_inputs(arguments: Sequence[Argument]) -> list[Input]:
-    """Each file once, sorted by path."""
-    found = {one.location: one for one in arguments if isinstance(one, Input)}
-    for argument in as_text(arguments):
-        if os.path.isdir(argument):
-            inputs = list(_search(argument))
-        else:
-            inputs = [Input(argument, os.path.basename(argument), _kind(argument))]
-        for input_ in inputs:
-            found.setdefault(input_.location, input_)
-    return sorted(found.values(), key=lambda input_: input_.path)
+def kind_of(path: str) -> str | None:
+    return KINDS.get(os.path.splitext(path.lower())[1])
 
 
-def no_inputs(arguments: Iterable[Argument]) -> ShaderfactsError:
-    places = ", ".join(as_text(arguments)) or "the arguments"
-    suffixes = " ".join(suffix for suffix in KINDS if not suffix.endswith(".glsl"))
-    return ShaderfactsError(f"no shaders in {places}; the known suffixes are {suffixes}")
-
-
-def _kind(path: str) -> str | None:
+def stage_of(path: str) -> str | None:
+    """Of `a.frag`, `a.frag.glsl` or `a.ps.hlsl`."""
     stem, suffix = os.path.splitext(path.lower())
-    return KINDS.get(os.path.splitext(stem)[1] + suffix) or KINDS.get(suffix)
-
-
-def _search(top: str) -> Iterator[Input]:
-    # Each folder comes with those above it, so that a link back up is not followed for ever.
-    waiting: list[tuple[str, frozenset[str]]] = [("", frozenset())]
-    while waiting:
-        below, above = waiting.pop()
-        folder = os.path.join(top, below)
-        if (real := os.path.realpath(folder)) in above:
-            continue
-        try:
-            names = os.listdir(folder)
-        except OSError:
-            yield Input(folder, below, None)  # Reading it will fail too, and say why.
-            continue
-        for name in names:
-            path, relative = os.path.join(folder, name), os.path.join(below, name)
-            if os.path.isdir(path):
-                waiting.append((relative, above | {real}))
-            elif kind := _kind(name):
-                yield Input(path, relative, kind)
+    if suffix[1:] in LANGUAGES:
+        return STAGES.get(os.path.splitext(stem)[1][1:])
+    return STAGES.get(suffix[1:])

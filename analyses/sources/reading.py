@@ -2,140 +2,164 @@
 
 import hashlib
 import os
-import re
-import stat
-from collections.abc import Iterable
 from contextlib import suppress
-from itertools import product
-from pathlib import PurePath
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ...ir_export.facts import MOST_BYTES, BadInput
-from ..errors import ShaderfactsError
-from .inputs import GLSL_STAGES, Input, StrPath, as_text, printable
+from ...ir_export.facts import BadInput
+from ..project.model import Table, variants
+from .entry_points import Entry, find_entries
+from .flags import Flags
+from .includes import find_headers, read_file
+from .inputs import COMPILED, Input, stage_of
 
-TARGET_ENVS = ("vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3", "opengl")
-_INCLUDE = re.compile(rb'#[^\n]{0,80}?include\b[^\n"<]{0,80}["<]([^">\n\0]+)[">]')
-_MOST_HEADERS = 10_000
+if TYPE_CHECKING:
+    from ...ir_export.spirv.compilers.description import Purpose
+
 # Starting a compiler costs about as much as analysing so many bytes of SPIR-V.
 _COMPILER_WEIGHT = 50_000
 
 
-class Flags(NamedTuple):
-    """How GLSL and assembly are compiled."""
+class Build(NamedTuple):
+    """One of the modules that a source gives."""
 
-    include_dirs: tuple[StrPath, ...] = ()
-    #: Each is `NAME` or `NAME=VALUE`.
+    #: Follows the file's path in the module's name, as in `#vertexMain[TYPE=float]`.
+    suffix: str = ""
+    entry: Entry | None = None
     defines: tuple[str, ...] = ()
-    target_env: str | None = None
+    specialize: tuple[str, ...] = ()
 
-    def check(self) -> None:
-        if self.target_env not in (None, *TARGET_ENVS):
-            known = ", ".join(TARGET_ENVS)
-            raise ShaderfactsError(f"unknown --target-env `{self.target_env}`; use one of {known}")
-        for define in self.defines:
-            if not re.match(r"[A-Za-z_]\w*($|[=(])", define):
-                raise ShaderfactsError(f"-D takes NAME or NAME=VALUE, not `{define}`")
+
+class Command(NamedTuple):
+    arguments: tuple[str, ...]
+    #: Where it runs.
+    folder: str
+    input: str
 
 
 class Source(NamedTuple):
     kind: str
     name: str
     content: bytes
-    flags: Flags = Flags()
-    #: For GLSL: its real folder, and the name and content of each header by real path.
+    builds: tuple[Build, ...] = (Build(),)
+    target_env: str | None = None
+    #: Its real folder, and the name and content of each header by real path.
     folder: str = ""
     headers: tuple[tuple[str, tuple[str, bytes]], ...] = ()
     #: Each folder on the way to a header, with the real folder that it is, or is a link to.
     ways: tuple[tuple[str, str], ...] = ()
+    include_dirs: tuple[str, ...] = ()
+    compiler: str | None = None
+    command: Command | None = None
+    purpose: "Purpose" = "analyze"
 
     @property
     def digest(self) -> str:
-        """Changes with anything that could change the compiled module."""
-        rest = ascii((self.kind, self.name, self.flags, self.headers, self.ways))
+        """Changes with anything that could change the compiled modules."""
+        rest = ascii(tuple(self._replace(content=b"", folder="")))
         return hashlib.sha256(self.content + rest.encode()).hexdigest()
 
 
-def read_source(input_: Input, flags: Flags) -> Source:
+def read_content(input_: Input) -> bytes:
     try:
-        content = _read(input_.path) if input_.content is None else input_.content
+        return read_file(input_.path) if input_.content is None else input_.content
     except OSError as error:
         raise BadInput(f"cannot read it: {error.strerror}") from None
-    if input_.kind is None and input_.path.lower().endswith(".glsl"):
-        raise BadInput("its stage is not known; name it like `blur.frag` or `blur.frag.glsl`")
-    if input_.kind == "assembly":
-        return Source("assembly", input_.name, content, Flags(target_env=flags.target_env))
-    if input_.kind not in GLSL_STAGES:
-        return Source(input_.kind or "spirv", input_.name, content)
-    folder, given = os.path.dirname(input_.path), as_text(flags.include_dirs)
-    headers, ways = _headers(content, [folder, *given])
-    flags = flags._replace(include_dirs=tuple(map(os.path.realpath, given)))
-    found = tuple(sorted(headers.items())), tuple(sorted(ways.items()))
-    return Source(input_.kind, input_.name, content, flags, os.path.realpath(folder), *found)
+
+
+def read_source(input_: Input, flags: Flags) -> Source:
+    content, kind = read_content(input_), input_.kind or "spirv"
+    table = flags.table_for(input_.path if input_.content is None else None)
+    if kind in COMPILED:
+        return _to_compile(input_, kind, content, table, flags)
+    table = Table() if kind == "nir" else table._replace(defines=())
+    builds = _builds([None], table, flags._replace(defines=()), input_.part)
+    target_env = table.target_env if kind == "assembly" else None
+    return Source(kind, input_.name, content, builds, target_env)
+
+
+def check_text(content: bytes) -> None:
+    if not content.strip():
+        raise BadInput("the file is empty")
+    if (zero := content.rstrip(b"\0").find(0)) >= 0:
+        raise BadInput(f"not text in UTF-8: byte {zero} is zero")
+
+
+def _to_compile(input_: Input, kind: str, content: bytes, table: Table, flags: Flags) -> Source:
+    folder = os.path.dirname(input_.path)
+    headers, ways = find_headers(content, [folder, *table.include_dirs], kind == "slang")
+    command = None
+    if kind == "command":
+        assert flags.project
+        if flags.project.checkout:
+            raise BadInput(
+                f"{flags.project.file} has a `command` for it, which runs only if you trust"
+                f" that file, and say so with --config {flags.project.file}"
+            )
+        command = Command(table.command, os.path.realpath(flags.project.root), input_.location)
+        stage = table.stage or stage_of(input_.path) or ""
+        entries = [Entry(name, own or stage) for name, own in table.entries or [("main", None)]]
+    else:
+        if content.strip() or stage_of(input_.path):
+            check_text(content)
+        # An imported module's entry points are not its importer's.
+        texts = [text for _, text in headers.values()] if b"include" in content else []
+        entries = find_entries(input_.path, kind, table, content, texts)
+    return Source(
+        kind,
+        input_.name,
+        content,
+        _builds([*entries], table, flags, input_.part),
+        table.target_env,
+        os.path.realpath(folder),
+        tuple(sorted(headers.items())),
+        tuple(sorted(ways.items())),
+        tuple(map(os.path.realpath, table.include_dirs)),
+        table.compiler if kind == "hlsl" else None,
+        command,
+    )
+
+
+def _builds(
+    entries: list[Entry | None], table: Table, flags: Flags, part: str | None
+) -> tuple[Build, ...]:
+    builds = [
+        Build(
+            (f"#{entry.name}" if entry and len(entries) > 1 else "") + variant.label,
+            entry,
+            (*variant.defines, *flags.defines),
+            (*variant.specialize, *flags.specialize),
+        )
+        for variant in variants(table)
+        for entry in entries
+    ]
+    if chosen := tuple(build for build in builds if part in (None, build.suffix)):
+        return chosen
+    raise BadInput(f"it has no module {part}")
+
+
+def each_module(input_: Input, flags: Flags) -> list[Input]:
+    """An input for each of the file's entry points and variants."""
+    builds: tuple[Build, ...] = ()
+    if input_.kind in COMPILED or flags.project:
+        with suppress(BadInput):
+            builds = read_source(input_, flags).builds
+    if len(builds) < 2:
+        return [input_]
+    return [input_._replace(part=build.suffix) for build in builds]
 
 
 def weight(input_: Input) -> int:
-    """What an input costs, in bytes of SPIR-V."""
-    size = _COMPILER_WEIGHT if input_.kind in GLSL_STAGES else 0
+    """What one module of an input costs, in bytes of SPIR-V."""
+    size = _COMPILER_WEIGHT if input_.kind in COMPILED else 0
     with suppress(OSError):
         size += os.path.getsize(input_.path) if input_.content is None else len(input_.content)
     return size
 
 
-def _read(path: str) -> bytes:
-    status = os.stat(path)
-    if stat.S_ISDIR(status.st_mode):
-        os.listdir(path)  # For the reason why it could not be searched.
-    if not stat.S_ISREG(status.st_mode):
-        raise BadInput("it is not a regular file")
-    if status.st_size > MOST_BYTES:
-        raise BadInput(f"it has {status.st_size:,} bytes, and the limit is {MOST_BYTES:,}")
-    with open(path, "rb") as file:
-        return file.read()
-
-
-def _headers(
-    content: bytes, folders: Iterable[str]
-) -> tuple[dict[str, tuple[str, bytes]], dict[str, str]]:
-    """Every file that an `#include` could mean, whichever way the conditionals go, and the ways.
-
-    glslang looks beside every file on the way to an `#include`, so each name is tried in each
-    folder. A new file that hides an old one thus changes the result too.
-    """
-    places = {os.path.realpath(folder): folder for folder in folders}
-    names = _included(content)
-    headers: dict[str, tuple[str, bytes]] = {}
-    ways: dict[str, str] = {}
-    tried: set[tuple[str, str]] = set()
-    while untried := set(product(places, names)) - tried:
-        tried |= untried
-        for place, name in sorted(untried):
-            with suppress(OSError, BadInput):
-                header = _read(path := os.path.join(places[place], name))
-                ways[place] = place
-                *steps, file = PurePath(name).parts
-                for step in steps:
-                    way = os.path.join(place, step)
-                    place = os.path.realpath(way)
-                    ways[way if os.path.islink(way) else place] = place
-                real = os.path.join(place, file)
-                headers.setdefault(real, (_shortest(path, real), header))
-                names |= _included(header)
-                places.setdefault(place, os.path.dirname(path))
-        if len(headers) > _MOST_HEADERS:
-            raise BadInput(f"it may include over {_MOST_HEADERS:,} files, which is the limit")
-    return headers, ways
-
-
-def _included(content: bytes) -> set[str]:
-    """To glslang a backslash is a slash, and its older versions know no absolute name."""
-    names = {os.fsdecode(name).replace("\\", "/") for name in _INCLUDE.findall(content)}
-    return names | {name.lstrip("/") for name in names}
-
-
-def _shortest(path: str, real: str) -> str:
-    """`link/..` is not the folder that holds `link`, so it cannot just be struck out."""
-    tidy = os.path.normpath(path)
-    if os.path.realpath(os.path.dirname(tidy)) != os.path.dirname(real):
-        tidy = real if os.path.isabs(path) else os.path.relpath(real)
-    return printable(tidy)
+def total_weight(inputs: list[Input], flags: Flags) -> int:
+    total = 0
+    for input_ in inputs:
+        with suppress(BadInput):
+            count = len(variants(flags.table_for(input_.path))) if flags.project else 1
+            total += weight(input_) * count
+    return total

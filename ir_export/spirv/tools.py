@@ -8,12 +8,8 @@ from pathlib import Path
 
 from ..facts import BadInput
 from .binary.assembly import statements
+from .targets import Target
 
-_PACKAGES = {
-    "glslangValidator": "glslang-tools",
-    "spirv-as": "spirv-tools",
-    "spirv-val": "spirv-tools",
-}
 HEADER_BYTES = 20
 
 
@@ -28,11 +24,11 @@ def validate(data: bytes) -> str | None:
     return complaint(done).removeprefix("error: ") if done.returncode else None
 
 
-def assemble(text: str, target: str | None = None) -> bytes:
+def assemble(text: str, target: Target | None = None) -> bytes:
     """By default for the version that a disassembler's header names, else the first that fits."""
     header = re.search(r"^; Version: (1\.\d)\s*$", text, re.MULTILINE)
     if target:
-        targets = ["opengl4.5" if target == "opengl" else target]
+        targets = [target.for_assembler]
     else:
         targets = [f"spv{header[1]}"] if header else ["spv1.3", "spv1.4", "spv1.5", "spv1.6"]
     invalid = []
@@ -85,7 +81,6 @@ def run(
     try:
         return subprocess.run(command, input=given, capture_output=True, cwd=folder, check=False)
     except FileNotFoundError:
-        tool = command[0]
         raise MissingTool(
-            f"needs {tool}, which is not on PATH; install the package {_PACKAGES[tool]}"
+            f"needs {command[0]}, which is not on PATH; install the package spirv-tools"
         ) from None

@@ -8,7 +8,10 @@ from pathlib import Path
 
 from ...analyses.errors import ShaderfactsError
 from ...analyses.output_file import holds_other_kind, write_atomically
-from ...analyses.sources.inputs import Input, StrPath, find_inputs, no_inputs
+from ...analyses.sources.flags import Flags
+from ...analyses.sources.inputs import Input, StrPath
+from ...analyses.sources.reading import each_module
+from ...analyses.sources.search import find_inputs, no_inputs
 from ...ir_export.spirv.binary.module import MAGIC
 
 _MAGICS = MAGIC.to_bytes(4, "little"), MAGIC.to_bytes(4, "big")
@@ -18,21 +21,23 @@ _RECORD = ".shaderfacts-outputs"
 class Targets:
     """Raises, before anything is written, if a file of the user's would be lost."""
 
-    def __init__(self, arguments: Sequence[StrPath], out: StrPath | None, in_place: bool) -> None:
+    def __init__(
+        self, arguments: Sequence[StrPath], out: StrPath | None, in_place: bool, flags: Flags
+    ) -> None:
         if out is None and not in_place:
             raise ShaderfactsError("say where to write with -o, or use --in-place")
         self._records = _Records()
         folders = [each for each in arguments if os.path.isdir(each)]
         self._searched: list[StrPath] = [*map(_real, folders), *map(os.path.abspath, folders)]
         self._is_beside_inputs = out is None
-        inputs = find_inputs(arguments)
+        inputs = [one for file in find_inputs(arguments, flags) for one in each_module(file, flags)]
         paths = _paths(self._less_earlier_results(inputs), arguments, out)
         # With `-o` the input folder itself, an earlier result may stand where another is due.
         due = {_real(path) for input_, path in paths.items() if _real(path) != _real(input_.path)}
         earlier = {each for each in inputs if _real(each.path) in due and self._is_ours(each.path)}
         paths = {input_: path for input_, path in paths.items() if input_ not in earlier}
         if not paths:
-            raise no_inputs(arguments)
+            raise no_inputs(arguments, flags)
         _refuse_losses(paths, [each for each in inputs if each not in earlier], in_place)
         self.paths = paths
         #: Why some inputs have no path. `a.frag.spv` outranks `a.frag`.
@@ -116,7 +121,7 @@ def _is_text(input_: Input) -> bool:
 
 
 def _as_spirv(input_: Input, path: str) -> str:
-    return f"{path}.spv" if _is_text(input_) else path
+    return f"{path}{input_.part or ''}.spv" if _is_text(input_) or input_.part else path
 
 
 def _paths(
@@ -126,6 +131,11 @@ def _paths(
         return {input_: Path(_as_spirv(input_, input_.path)) for input_ in inputs}
     names_folder = os.path.isdir(out) or os.fspath(out).endswith(os.sep)
     if len(arguments) == 1 and not (os.path.isdir(arguments[0]) or names_folder):
+        if len(inputs) > 1:
+            raise ShaderfactsError(
+                f"{inputs[0].name}: it gives {len(inputs)} modules; name a folder, as in"
+                f" -o {out}{os.sep}, or choose one with --entry or -D"
+            )
         return {input_: Path(out) for input_ in inputs}
     if os.path.exists(out) and not os.path.isdir(out):
         raise ShaderfactsError(f"{out}: it is a file, and these inputs need a folder")

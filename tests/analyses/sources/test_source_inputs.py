@@ -9,8 +9,8 @@ from collection import ASSEMBLY, DEAD_LINE, SOURCE, ask, spirv, write
 
 from shaderfacts import BadInput, Flags, Resources, ShaderfactsError, analyze
 from shaderfacts.analyses.sources.front_end import export, split
-from shaderfacts.analyses.sources.inputs import find_inputs
 from shaderfacts.analyses.sources.reading import Source, read_source
+from shaderfacts.analyses.sources.search import find_inputs
 from shaderfacts.ir_export.facts import MOST_BYTES, module_id
 
 ONE_JOB = Resources(jobs=1)

@@ -13,7 +13,9 @@ from shaderfacts import Flags, Resources, analyze
 from shaderfacts.analyses.database.store import read_code
 from shaderfacts.analyses.sources.front_end import export
 from shaderfacts.ir_export.facts import module_id
-from shaderfacts.ir_export.spirv import export_spirv, glslang, tools
+from shaderfacts.ir_export.spirv import export_spirv, tools
+from shaderfacts.ir_export.spirv.compilers.description import Request
+from shaderfacts.ir_export.spirv.compilers.driver import compile_shader
 
 ONE_JOB = Resources(jobs=1)
 COMMENTS = "// 色を計算\n// Größe prüfen, café\n// Яркость\n"
@@ -67,7 +69,7 @@ def test_a_format_string_is_not_taken_for_a_file():
         b"#version 450\n#extension GL_EXT_debug_printf : enable\n"
         b'#include "h"\nvoid main() { debugPrintfEXT("h"); }\n'
     )
-    data = glslang.compile_glsl(source, "comp", "a.comp", "/in", {"/in/h": ("in/h", b"\n")})
+    data = compile_shader(Request(source, "comp", "a.comp", "/in", {"/in/h": ("in/h", b"\n")}))
     assert data.count(b"in/h\0") == 1
 
 

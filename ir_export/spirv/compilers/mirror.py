@@ -1,4 +1,4 @@
-"""Copies of a shader and its headers, laid out as the originals are, for glslang to read."""
+"""Copies of a shader and its headers, laid out as the originals are, for a compiler to read."""
 
 import os
 import re
@@ -7,7 +7,7 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from ...system import below
+from ....system import below
 
 _NOT_ASCII = re.compile(r"(?<![^/\\])[^/\\]*[^\0-\x7f][^/\\]*")
 
@@ -32,9 +32,9 @@ class Mirror:
     def write(self, path: str, content: bytes) -> None:
         self._made_way_to(path).write_bytes(content)
 
-    def original(self, spelling: str) -> tuple[str, bytes]:
-        """The name and content of the file whose copy glslang calls so."""
-        return self._files.get(os.path.realpath(self.folder / spelling), (spelling, b""))
+    def original(self, spelling: str) -> tuple[str, bytes | None]:
+        """The name and content of the file whose copy the compiler calls so."""
+        return self._files.get(os.path.realpath(self.folder / spelling), (spelling, None))
 
     def in_ascii(self, path: str) -> str:
         """The path by links that stand beside the copies; glslang 12 spoils any other character."""
@@ -47,7 +47,8 @@ class Mirror:
         return path if os.path.isabs(path) else _NOT_ASCII.sub(alias, path)
 
     def spelt_out(self, message: str) -> str:
-        """With real names for the links of `in_ascii`."""
+        """With real names for the copies, and for the links of `in_ascii`."""
+        message = message.replace(self._root, "")
         return re.sub(r"alias-\w{16}", lambda alias: self._aliased.get(alias[0], alias[0]), message)
 
     def _made_way_to(self, path: str) -> Path:

@@ -1,0 +1,1 @@
+"""The makers' compilers, which turn GLSL, HLSL and Slang into SPIR-V."""
