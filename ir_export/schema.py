@@ -35,6 +35,7 @@ class Relations:
     phi_input: list[tuple[Value, Block, Value]]
     literal: list[tuple[Value, int, int]]
     float_literal: list[tuple[Value, int, float]]
+    default_literal: list[tuple[Value, int, int]]
     takes_component: list[tuple[Value, int, Value, int]]
     marked: list[tuple[Id, str]]
     block: list[tuple[Block, Function, Instruction]]

@@ -2,7 +2,7 @@
 
 import operator
 import struct
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from ..value_types import FLOAT_FORMATS, Type, finite_float
@@ -72,22 +72,21 @@ class Evaluator:
     """Takes a module's constants in their order. An undefined result is not known."""
 
     def __init__(
-        self, type_of: Callable[[int], Type], literals: Mapping[int, list[tuple[Type, int]]]
+        self,
+        type_of: Callable[[int], Type],
+        literals: Mapping[int, Sequence[tuple[Type, int]]],
+        values: dict[int, Components],
     ) -> None:
-        """`type_of` gives a value's type, and `literals` the components of plain constants."""
-        self._type_of, self._literals = type_of, literals
-        self._values: dict[int, Components] = {}
-
-    def fix(self, constant: int, bits: int) -> None:
-        self._values[constant] = [bits]
+        """`type_of` gives a value's type. `values` has those that are set, and gets the results."""
+        self._type_of, self._literals, self._values = type_of, literals, values
 
     def with_defaults(self, instruction: Instruction) -> Components:
         """As `compute`, with each constant that a host may set at its default."""
         op, args, type_ = instruction.op, instruction.args, self._type_of(instruction.result)
-        if op in SETTABLE and type_.kind == "scalar" and type_.scalar:
+        if op in SETTABLE and type_.kind == "scalar":
             words = args[:2] if op == Op.SpecConstant else [op == Op.SpecConstantTrue]
             bits = sum(word << 32 * at for at, word in enumerate(words))
-            self.fix(instruction.result, bits & (1 << type_.width) - 1)
+            self._values[instruction.result] = [bits & (1 << type_.width) - 1]
         return self.compute(instruction)
 
     def compute(self, instruction: Instruction) -> Components:

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from ..facts import BadInput
 from ..value_types import FLOAT_FORMATS, Type
-from .binary.assembly import statements
+from .binary.assembly import aligned
 from .binary.grammar import Op, values
 from .binary.layout import decode_string
 from .binary.module import Instruction, Module
 from .binary.reader import read_module
-from .constant_operations import COMPUTED, SETTABLE, Evaluator, as_signed
+from .constant_operations import COMPUTED, SETTABLE, Components, Evaluator, as_signed
 from .export.code import export_globals
 from .export.context import Context
 
@@ -94,11 +94,10 @@ class Specializer:
     def _fix(self, chosen: Mapping[int, int]) -> dict[int, list[int]]:
         """Return the components of each value that is now plain."""
         context, globals_ = self._context, []
-        evaluator = Evaluator(context.type_of, context.declarations.literals)
+        set_: dict[int, Components] = {constant: [bits] for constant, bits in chosen.items()}
+        evaluator = Evaluator(context.type_of, context.declarations.literals, set_)
         fixed: dict[int, list[int]] = {}
         for instruction in self._module.globals:
-            if instruction.result in chosen:
-                evaluator.fix(instruction.result, chosen[instruction.result])
             if instruction.result in chosen or instruction.op in COMPUTED:
                 value = evaluator.compute(instruction)
                 known = [bits for bits in value if bits is not None]
@@ -157,9 +156,8 @@ class Specializer:
 
 def _names(module: Module, assembly: str | None) -> Iterator[tuple[int, str]]:
     yield from ((i.args[0], decode_string(i.args[1:])) for i in module.globals if i.op == Op.Name)
-    found = statements(assembly or "")
-    if assembly and len(found) == len(instructions := list(module.instructions())):
-        yield from ((i.result, one.result_name) for i, one in zip(instructions, found, strict=True))
+    if assembly:
+        yield from ((i.result, one.result_name) for i, one in aligned(module, assembly))
 
 
 def _parse(text: str, type_: Type) -> int | None:

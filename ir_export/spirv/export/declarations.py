@@ -78,6 +78,8 @@ class Declarations:
         self.types: dict[int, Type] = {}
         self.pointers: dict[int, Pointer] = {}
         self.literals: dict[int, list[Scalar]] = {}
+        #: Of specialisation constants, once a layer has asked for them.
+        self.defaults: dict[int, list[int | None]] = {}
         self.buffer_blocks: set[Type] = set()
         self.blocks: set[Type] = set()
         self.texel_buffers: set[int] = set()

@@ -8,6 +8,7 @@ from ..binary.reader import read_module
 from ..export.code import blaming_the_instruction, export_code
 from ..export.context import Context
 from .annotations import export_annotations
+from .defaults import export_defaults
 from .interface import export_interface
 from .operands import export_operands
 from .operations import export_operations
@@ -25,6 +26,7 @@ _LAYERS: dict[Callable[[Context], None], str] = {
         module_header capability extension memory_model execution_mode decoration member_decoration
         module_statement
         """,
+    export_defaults: "default_literal",
     export_interface: "entry_interface workgroup_size builtin specialization_constant",
     export_operations: """
         barrier barrier_orders barrier_semantics subgroup_operation subgroup_operand

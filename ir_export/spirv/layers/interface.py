@@ -6,14 +6,15 @@ from contextlib import suppress
 from ...builder import signed
 from ...value_types import FLOAT_FORMATS
 from ..binary.grammar import Op, enumerant_name, values
+from ..constant_operations import SETTABLE
 from ..export.context import Context
 from ..export.declarations import Scalar
+from .defaults import defaults_of
 
 _MODE = values("ExecutionMode")
 _MODES = (Op.ExecutionMode, Op.ExecutionModeId)
 _WORKGROUP_SIZE = [values("BuiltIn").WorkgroupSize]
 _COMPOSITES = (Op.ConstantComposite, Op.SpecConstantComposite)
-_SETTABLE = (Op.SpecConstant, Op.SpecConstantTrue, Op.SpecConstantFalse)
 _WORKGROUP_STAGES = ("compute", "kernel", "task", "mesh")
 
 
@@ -34,19 +35,14 @@ def export_interface(context: Context) -> None:
 def default_of(context: Context, constant: int) -> int:
     """The bits that a scalar has unless it is specialised, or 0 if they are not known."""
     literal = context.declarations.literals.get(constant)
-    scalar = literal[0] if literal else _own_default(context, constant)
-    return scalar.bits if scalar else 0
+    return literal[0].bits if literal else defaults_of(context).get(constant, [0])[0] or 0
 
 
 def _own_default(context: Context, constant: int) -> Scalar | None:
     context.current = definition = context.definitions.get(constant)
-    if definition is None or definition.op not in _SETTABLE:
+    if definition is None or definition.op not in SETTABLE:
         return None
-    type_, args = context.type_of(constant), definition.args
-    if definition.op != Op.SpecConstant:
-        return Scalar(type_, int(definition.op == Op.SpecConstantTrue))
-    bits = args[0] | args[1] << 32 if type_.width > 32 else args[0]
-    return Scalar(type_, bits & (1 << type_.width) - 1)
+    return Scalar(context.type_of(constant), default_of(context, constant))
 
 
 def _shortest(scalar: Scalar) -> str:

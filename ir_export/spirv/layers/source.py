@@ -2,7 +2,7 @@
 
 from ...derefs import LONGEST_NAME, Deref
 from ...facts import FIRST_LOCAL_ID
-from ..binary.assembly import statements
+from ..binary.assembly import aligned
 from ..binary.grammar import Op, extended_names
 from ..binary.layout import decode_string, string_bytes
 from ..binary.markers import debug_name
@@ -26,13 +26,10 @@ def export_source(context: Context) -> None:
     names, member_names = _names(context)
     own_lines: dict[Instruction, int] = {}
     if assembly:
-        instructions = list(context.module.instructions())
-        found = statements(assembly[1])
-        if len(found) == len(instructions):
-            for instruction, (line, name) in zip(instructions, found, strict=True):
-                own_lines[instruction] = line
-                if name and not name.isdigit() and instruction.result in context.ids:
-                    names.setdefault(context.ids[instruction.result], name)
+        for instruction, (line, name) in aligned(context.module, assembly[1]):
+            own_lines[instruction] = line
+            if name and not name.isdigit() and instruction.result in context.ids:
+                names.setdefault(context.ids[instruction.result], name)
     _export_listing(context)
     if assembly or context.module.has_markers:
         _export_lines(context, assembly, own_lines)
@@ -89,7 +86,7 @@ def _export_lines(
                 places[marker] = files.place(marker)
             if place := places[marker]:
                 rows.append((id_, place[0], place[1]))
-        elif own_lines:
+        elif instruction in own_lines:
             rows.append((id_, own_file, own_lines[instruction]))
 
 
