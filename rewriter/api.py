@@ -14,6 +14,7 @@ from ..analyses.batches.pool import Item, Pool
 from ..analyses.derive import check_engine
 from ..analyses.errors import RunFailed, failure_line
 from ..analyses.observer import Observer
+from ..analyses.sources.choices import specialized
 from ..analyses.sources.flags import Flags
 from ..analyses.sources.front_end import Code, Compiled, compile_inputs, in_source
 from ..analyses.sources.inputs import COMPILED, Input, StrPath
@@ -53,6 +54,7 @@ def optimize(
     *,
     target: Literal["scalar", "vec4"] = "scalar",
     rules: GivenRules = (),
+    specialize: Sequence[str] = (),
     engine: str | None = None,
     validate: bool = False,
     unroll_budget: int = Options.unroll_budget,
@@ -70,7 +72,7 @@ def optimize(
         unroll_factor=unroll_factor,
         rules=tuple(rule_files(rules)),
     )
-    (result,) = optimize_modules([data], options)
+    (result,) = optimize_modules([specialized(data, specialize)], options)
     if isinstance(result, BadInput):
         raise result
     if result.warning:
