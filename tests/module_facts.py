@@ -15,10 +15,10 @@ def facts_of(modules):
     return facts
 
 
-def compiled(case):
+def compiled(case, *flags):
     if case.suffix == ".spvasm":
         command = ["spirv-as", case, "-o", "-"]
     else:
         command = ["glslangValidator", "--quiet", "--target-env", "vulkan1.2", case]
-        command += ["-o", "/dev/stdout"]
+        command += [*flags, "-o", "/dev/stdout"]
     return subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout

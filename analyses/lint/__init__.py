@@ -4,3 +4,5 @@
 FINDING = "finding"
 #: Other places that bear on a finding of a shipped check.
 NOTE = "lint.note"
+#: Findings that the solver has yet to confirm, and what its questions name.
+SUSPECT, MISSED = "lint.suspect", "lint.missed"

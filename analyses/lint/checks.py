@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from .. import library
 from ..errors import ShaderfactsError
-from . import FINDING, NOTE
+from . import FINDING, NOTE, SUSPECT
 
 if TYPE_CHECKING:
     from ...datalog import Program, Rule
@@ -31,7 +31,8 @@ class Choice:
 
     def __call__(self, program: Program) -> Program:
         """The shipped rules, less the checks that were not chosen."""
-        needed = {name: list(filter(self.needs, program.rules[name])) for name in (FINDING, NOTE)}
+        names = FINDING, NOTE, SUSPECT
+        needed = {name: list(filter(self.needs, program.rules[name])) for name in names}
         return replace(program, rules=program.rules | needed)
 
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from ...datalog import Fitted
 from ...datalog.schema import Row
 from ...ir_export.facts import BadInput, Facts, module_id
-from .. import library
+from .. import library, solver
 from ..derive import Job, Wanted, derive_jobs
 from ..source_map import Place, SourceMap
 from ..sources.front_end import Code
 from ..user_rules.loading import DEFAULT_LIMITS
-from . import FINDING, NOTE
+from . import FINDING, MISSED, NOTE, SUSPECT
 from .checks import Choice
 
 _MOST_NOTES = 4
@@ -35,7 +35,8 @@ def wanted_by(choice: Choice, own: Iterable[Fitted], engine: str | None) -> Want
     """The chosen findings, and what the user's checks read."""
     inputs = sorted({name for checks in own for name in checks.inputs})
     read = [name for name in inputs if not library.public_relations()[name].is_input]
-    return Wanted((FINDING, NOTE, "implied_value", *read), engine, narrow=choice)
+    shipped = FINDING, NOTE, SUSPECT, MISSED, "implied_value", *solver.READS
+    return Wanted((*shipped, *read), engine, narrow=choice)
 
 
 def lint_batch(
@@ -50,6 +51,10 @@ def lint_batch(
 
 def _findings(own: Sequence[Fitted], facts: Facts) -> list[Finding]:
     rows: list[Row] = list(facts.get(FINDING, ()))
+    if facts[SUSPECT]:
+        from ..solver.suspects import confirmed
+
+        rows += confirmed(facts, facts[SUSPECT])
     # One module at a time, so that a check's result does not depend on its batch.
     for checks in own:
         rows += checks.derive(facts, DEFAULT_LIMITS)[FINDING]

@@ -1,0 +1,8 @@
+"""Turns a value's operations and guards into terms, and has z3 decide what rules only suspect."""
+
+_HANDED_OVER = (
+    *("known", "source", "phi_takes", "implied", "sixteen_bits", "followed_cell", "changes"),
+    *("trips", "same_across", "unchanging", "holds_data"),
+)
+#: What `rules/solving.dl` derives for a module that has a question.
+READS = tuple(f"solver.{name}" for name in _HANDED_OVER)

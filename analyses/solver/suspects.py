@@ -1,0 +1,112 @@
+"""Decides the suspects that checks' rules hand over. `rules/solving.dl` has the questions."""
+
+import json
+from collections import defaultdict
+from contextlib import suppress
+from itertools import islice
+from typing import Any, NamedTuple
+
+from ...ir_export.facts import Facts, Row
+from .code import Code, Unmodelled
+from .history import History
+from .running.invocation import Invocation
+from .running.scopes import Pins, World
+from .terms.deciding import Decider
+from .terms.lowering import resized
+from .terms.numbers import signed
+from .terms.term import FALSE, Kind, Term, any_of, apply, constant, evaluate
+from .witness import deep_stack, inputs_of, rests_on, search
+
+#: For one check of one module: z3's `rlimit`, and values that are followed.
+_BUDGET, _MOST_STEPS = 6_000_000, 60_000
+#: Ways to call a suspect's function that are tried.
+_MOST_CHAINS = 16
+
+
+class _Claim(NamedTuple):
+    holds: Term
+    #: The value in question, in 64 bits.
+    value: Term
+
+
+def confirmed(facts: Facts, suspects: list[Row]) -> list[Row]:
+    """The findings among the rows of `lint.suspect`."""
+    code, found = Code(facts), {}
+    checks: dict[str, list[Row]] = defaultdict(list)
+    for row in sorted(suspects):
+        checks[row[1]].append(row)
+    with deep_stack():
+        for check, rows in checks.items():
+            judge = _Judge(code)
+            for at, _, question, message in rows:
+                with suppress(Unmodelled, RecursionError):
+                    if (at, check) not in found and (words := judge.ask(at, json.loads(question))):
+                        for name, text in words.items():
+                            message = message.replace(f"{{{name}}}", text)
+                        found[at, check] = at, check, message
+    return list(found.values())
+
+
+class _Judge:
+    def __init__(self, code: Code) -> None:
+        self._code, self._decider = code, Decider(_BUDGET)
+        self._anyone: dict[int, Invocation] = {}
+
+    def ask(self, at: int, question: dict[str, list[Any]]) -> dict[str, str] | None:
+        """What to put in the message, if there is a witness."""
+        ((kind, fields),) = question.items()
+        chains = self._code.call_chains(self._code.function_of(at))
+        for entry, calls in islice(chains, _MOST_CHAINS):
+            if entry not in self._anyone:
+                self._anyone[entry] = Invocation(World(self._code, entry, _MOST_STEPS), 1)
+            if words := self._ask(self._anyone[entry], calls, at, kind, fields):
+                return words
+        return None
+
+    def _ask(
+        self, anyone: Invocation, calls: tuple[int, ...], at: int, kind: str, fields: list[Any]
+    ) -> dict[str, str] | None:
+        world, runs = anyone.world, list[tuple[Invocation, _Claim]]()
+
+        def exact(pins: Pins) -> Term:
+            one = Invocation(world, 1, pins)
+            runs.append((one, _claim(one, calls, at, kind, fields)))
+            return runs[-1][1].holds
+
+        claim = _claim(anyone, calls, at, kind, fields)
+        has_inputs = rests_on(claim.value) & {Kind.UNIFORM, Kind.DATA, Kind.DERIVED}
+        if has_inputs and not fields[-1]:
+            return None
+        if not (run := search(world, self._decider, claim.holds, exact).run):
+            return None
+        one, claim = runs[-1]
+        given = one.consulted | run.model
+        inputs = inputs_of(world, given, Kind.UNIFORM) | inputs_of(world, given, Kind.DATA)
+        when = [f"`{name}` is {number}" for name, number in inputs.items() if name][:3]
+        if one.size and any(
+            t.symbol and t.symbol.kind is Kind.ID and t.symbol.owner for t in given
+        ):
+            when.insert(0, f"the invocation is number {one.index.low}")
+        value = signed(evaluate(claim.value, run.model), 64)
+        return {"value": str(value), "when": f" when {' and '.join(when)}" if when else ""}
+
+
+def _claim(
+    one: Invocation, calls: tuple[int, ...], at: int, kind: str, fields: list[Any]
+) -> _Claim:
+    scope = one.at(calls, at)
+    if kind == "Misses":
+        start, key = fields
+        points = [row[1] for row in one.code.rows("lint.missed", key)]
+        first = one.code.row("function", start)[2] if start else 0
+        history = History(one, [*points, first] if first else points)
+        latest = history.latest(at, scope)
+        missed = any_of(way for event, way in latest.items() if event.point == first)
+        return _Claim(
+            FALSE if missed is FALSE else one.reaches(at, scope) & missed, constant(0, 64)
+        )
+    value, component, is_signed, low, high, _ = fields
+    term = resized(one.value(value, component, scope), 64, "sconvert" if is_signed else "uconvert")
+    outside = apply("slt", term, term.like(low)) | apply("slt", term.like(high), term)
+    holds = outside if kind == "Outside" else ~outside
+    return _Claim(FALSE if holds is FALSE else one.reaches(at, scope) & holds, term)

@@ -1,0 +1,127 @@
+"""Asks z3 whether terms can hold together. Its work is counted, not timed, so answers repeat."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from .term import FALSE, TRUE, Kind, Term, all_equal, walk
+
+#: In z3's `rlimit`, of which a few million take a second.
+MOST_FOR_A_QUESTION = 3_000_000
+#: What it costs to hand z3 a term, in the same unit.
+_COST_OF_A_TERM = 200
+#: Ops whose circuits grow with the square of their width, and whose operands are often small.
+_NARROWED = frozenset({"imul", "udiv", "umod"})
+
+Model = dict[Term, int]
+
+
+class Answer(NamedTuple):
+    #: None if z3 ran out of its budget.
+    can_hold: bool | None
+    model: Model
+
+
+class Decider:
+    """Each has its own z3 context, so that other modules' questions do not bear on its answers."""
+
+    def __init__(self, budget: int) -> None:
+        self.budget = budget
+        self._context: Any = None
+        self._bits: dict[Term, Any] = {}
+        self._seen: set[Term] = set()
+        self._answers: dict[Hashable, Answer] = {}
+        self._count = 0
+
+    def ask(self, conditions: Iterable[Term], most: int = MOST_FOR_A_QUESTION) -> Answer:
+        asked = tuple(dict.fromkeys(one for one in conditions if one is not TRUE))
+        if FALSE in asked or not asked:
+            return Answer(not asked, {})
+        if (asked, most) not in self._answers:
+            symbols = [term for term in walk(asked) if term.symbol]
+            claims = self._claims([*asked, *_congruences(symbols)], symbols)
+            self._answers[asked, most] = self._check(claims, symbols, most, "sat")
+        return self._answers[asked, most]
+
+    def always_met(self, given: Sequence[Term], met: Term) -> bool:
+        """Whenever `given` holds, `met` does for some values of the symbols that only it has."""
+        import z3
+
+        outer = [term for term in walk(given) if term.symbol]
+        inner = [term for term in walk([met], set(outer)) if term.symbol]
+        body = z3.Not(z3.And(self._claims([met], inner)))
+        never = z3.ForAll([self._variable(term) for term in inner], body) if inner else body
+        claims = [*self._claims(given, outer), never]
+        return self._check(claims, [], MOST_FOR_A_QUESTION, "smt").can_hold is False
+
+    def _check(self, claims: list[Any], symbols: list[Term], most: int, last: str) -> Answer:
+        import z3
+
+        if self.budget <= 0:
+            return Answer(None, {})
+        steps = ("propagate-values", "solve-eqs", "simplify", "bit-blast") if last == "sat" else ()
+        solver = z3.Then("simplify", *steps, last, ctx=self._context).solver()
+        solver.set("rlimit", min(most, self.budget))
+        solver.add(claims)
+        outcome = solver.check()
+        count = solver.statistics().get_key_value("rlimit count")
+        self.budget -= count - self._count
+        self._count = count
+        if outcome != z3.sat:
+            return Answer(False if outcome == z3.unsat else None, {})
+        model = solver.model()
+        return Answer(True, {s: model.eval(self._variable(s), True).as_long() for s in symbols})
+
+    def _claims(self, conditions: Sequence[Term], symbols: list[Term]) -> list[Any]:
+        """That the conditions hold, and that the symbols keep to their intervals."""
+        import z3
+
+        self._context = self._context or z3.Context()
+        if self.budget <= 0:
+            return [z3.BoolVal(True, self._context)]
+        for term in walk(conditions, self._seen):
+            self._bits[term] = self._translate(term)
+            self.budget -= _COST_OF_A_TERM
+        claims = [self._bits[condition] == 1 for condition in conditions]
+        for term in symbols:
+            if term.low:
+                claims.append(z3.UGE(self._bits[term], term.low))
+            if term.high & term.high + 1:
+                claims.append(z3.ULE(self._bits[term], term.high))
+        return claims
+
+    def _translate(self, term: Term) -> Any:
+        import z3
+
+        from .operations import result
+
+        if term.is_constant:
+            return z3.BitVecVal(term.low, term.width, self._context)
+        needed = term.high.bit_length()
+        if term.symbol:
+            bits = z3.BitVec(f"s{len(self._bits)}", needed, self._context)
+            return result("uconvert", [bits], term.width)
+        operands = [self._bits[arg] for arg in term.args]
+        if term.op in _NARROWED:
+            needed = max(needed, *(arg.high.bit_length() for arg in term.args))
+            narrow = [result("uconvert", [operand], needed) for operand in operands]
+            return result("uconvert", [result(term.op, narrow, needed)], term.width)
+        return result(term.op, operands, term.width)
+
+    def _variable(self, term: Term) -> Any:
+        bits = self._bits[term]
+        return bits.arg(0) if bits.num_args() else bits
+
+
+def _congruences(symbols: list[Term]) -> list[Term]:
+    """A function gives equal results for equal arguments."""
+    uses: dict[Hashable, list[Term]] = defaultdict(list)
+    for term in symbols:
+        if term.args and term.symbol and term.symbol.kind is not Kind.DERIVED:
+            uses[term.symbol, term.width, len(term.args)].append(term)
+    pairs = (pair for terms in uses.values() for pair in combinations(terms, 2))
+    laws = (all_equal(a.args, b.args).implies(a.equals(b)) for a, b in pairs)
+    return [law for law in laws if law is not TRUE]

@@ -1,0 +1,170 @@
+"""Finds a run in which a claim holds, and tells whether the run is real.
+
+z3 first looks among terms that allow more than can happen, so that to find nothing is a proof. What
+it finds is run again with the ids, the uniforms and the iterations pinned, which is exact.
+"""
+
+import struct
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from ...ir_export.value_types import FLOAT_FORMATS
+from .running.inputs import SUBGROUP_SIZE
+from .running.scopes import Pins, World
+from .terms.deciding import Decider, Model
+from .terms.numbers import signed
+from .terms.term import TRUE, Kind, Term, all_of, evaluate, walk
+
+OVER_BUDGET = "the solver's budget ran out"
+UNKNOWN_VALUE = "it rests on a value that is not known"
+_INPUTS = (Kind.UNIFORM, Kind.DATA)
+_LIKELY_SUBGROUP = 5  # As a logarithm.
+
+
+class Run(NamedTuple):
+    pins: Pins
+    #: Values for the symbols that were left free.
+    model: Model
+
+
+class Outcome(NamedTuple):
+    """With neither, the claim is proved never to hold."""
+
+    run: Run | None = None
+    #: Why it is not decided.
+    doubt: str = ""
+
+
+@contextmanager
+def deep_stack() -> Iterator[None]:
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(before, 20_000))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(before)
+
+
+def search(world: World, decider: Decider, claim: Term, exact: Callable[[Pins], Term]) -> Outcome:
+    """`exact` gives the claim again, of invocations that have these pins."""
+    asked = world.with_laws([claim])
+    answer = decider.ask(asked)
+    if not answer.can_hold:
+        return Outcome(doubt="" if answer.can_hold is False else OVER_BUDGET)
+    wishes = [world.wishes[term] for term in walk(asked) if term in world.wishes]
+    free = _free_operations(asked)
+    for tastes in (_plain(world, [*asked, *wishes]), []):
+        model, kept = answer.model, asked
+        for taste in [all_of(wishes), *tastes]:
+            if evaluate(taste, model) and all(s in model for s in walk([taste]) if s.symbol):
+                kept = [*kept, taste]
+            elif (better := decider.ask([*kept, taste])).can_hold:
+                model, kept = better.model, [*kept, taste]
+        pins = _pins(world, model)
+        if (rest := _whatever_is_unknown(world, decider, exact(pins), free)) is not None:
+            return Outcome(Run(pins, rest))
+    return Outcome(doubt=UNKNOWN_VALUE if decider.budget > 0 else OVER_BUDGET)
+
+
+def rests_on(term: Term) -> set[Kind]:
+    """A uniform that is picked by an index is a table, and so counts as data."""
+    kinds = set()
+    for one in walk([term], closed=(Kind.DATA, Kind.UNKNOWN)):
+        if one.symbol:
+            is_table = one.symbol.kind is Kind.UNIFORM and not all(a.is_constant for a in one.args)
+            kinds.add(Kind.DATA if is_table else one.symbol.kind)
+    return kinds
+
+
+def inputs_of(world: World, values: Model, kind: Kind) -> dict[str, int | float]:
+    """Those of these symbols that are of this kind, by name, as numbers of their types."""
+    found: dict[str, int | float] = {}
+    for term, bits in values.items():
+        if term.symbol and term.symbol.kind is kind and term in world.labels:
+            name, scalar = world.labels[term]
+            if scalar == "float" and term.width in FLOAT_FORMATS:
+                data = bits.to_bytes(term.width // 8, "little")
+                found[name] = struct.unpack(FLOAT_FORMATS[term.width], data)[0]
+            else:
+                found[name] = signed(bits, term.width) if scalar == "int" else bits
+    return dict(sorted(found.items()))
+
+
+def _plain(world: World, conditions: list[Term]) -> list[Term]:
+    """What makes a witness easy to follow and quick to run, the most wanted first."""
+    symbols = [(term, term.symbol) for term in walk(conditions) if term.symbol]
+    choices = [term for term, of in symbols if of.kind is Kind.CHOICE]
+    ids = [term for term, of in symbols if of.kind is Kind.ID and of.owner]
+    numbers = [term for term, of in symbols if of.kind in _INPUTS and not _is_float(world, term)]
+    groups = [term for term in numbers if world.labels.get(term, ("",))[0].startswith("gl_WorkG")]
+    return [
+        *(all_of(term.below(most) for term in choices) for most in (1, 2, 8, 64)),
+        all_of(term.equals(0) for term in groups),
+        all_of(~term.equals(0) for term in numbers if term not in groups),
+        *(all_of(term.below(most) for term in numbers) for most in (3, 65, 1025, 1 << 16)),
+        *(term.equals(_LIKELY_SUBGROUP) for term, of in symbols if of == SUBGROUP_SIZE),
+        *(all_of(term.below(most) for term in ids) for most in (2, 8)),
+    ]
+
+
+def _is_float(world: World, term: Term) -> bool:
+    return world.labels.get(term, ("", "float"))[1] == "float"
+
+
+def _pins(world: World, model: Model) -> Pins:
+    pins = {}
+    for term, bits in model.items():
+        of = term.symbol
+        is_input = of and of.kind in _INPUTS and not _is_float(world, term)
+        if of and (is_input or of.kind in (Kind.ID, Kind.CHOICE)):
+            pins[of, tuple(evaluate(arg, model) for arg in term.args)] = bits
+    return pins
+
+
+def _free_operations(conditions: list[Term]) -> set[object]:
+    """Operations that are not modelled, but may be taken to give anything: each has an input that
+    nothing else in the claim depends on, and no operand that is unknown."""
+    sources: dict[Term, list[Term]] = {}
+    for term in walk(conditions):
+        if term.symbol:
+            below = walk([term], closed=(*_INPUTS, Kind.UNKNOWN))
+            sources[term] = [one for one in below if one.symbol]
+    uses = Counter(source for each in sources.values() for source in each)
+    free, bound = set[object](), set[object]()
+    for term, each in sources.items():
+        if term.symbol and term.symbol.kind is Kind.DERIVED:
+            kinds = [(one.symbol.kind, uses[one]) for one in each if one.symbol]
+            has_own = any(kind in _INPUTS and count == 1 for kind, count in kinds)
+            is_known = all(kind is not Kind.UNKNOWN for kind, _ in kinds)
+            (free if has_own and is_known else bound).add(term.symbol)
+    return free - bound
+
+
+def _whatever_is_unknown(
+    world: World, decider: Decider, claim: Term, free: set[object]
+) -> Model | None:
+    """Inputs for which `claim` holds, whatever the other symbols are."""
+    if claim.is_constant:
+        return {} if claim is TRUE else None
+    laws = world.with_laws([claim])[1:]
+    symbols = [(term, term.symbol) for term in walk([claim, *laws]) if term.symbol]
+    chosen = [term for term, of in symbols if of.kind in _INPUTS or of in free]
+    answer = decider.ask([claim, *laws, *_ordinary_floats(world, chosen)])
+    if not answer.can_hold:
+        answer = decider.ask([claim, *laws])
+    if not answer.can_hold:
+        return None
+    model = {term: answer.model.get(term, term.low) for term in chosen}
+    fixed = [term.equals(bits) for term, bits in model.items()]
+    return model if decider.ask([~claim, *laws, *fixed]).can_hold is False else None
+
+
+def _ordinary_floats(world: World, chosen: list[Term]) -> list[Term]:
+    """Zero, or from 1/256 to 65536 with a short fraction."""
+    floats = (term for term in chosen if term.width == 32 and _is_float(world, term))
+    sizes = [term & term.like((1 << 31) - 1) for term in floats]
+    short = [(size & size.like(0xFFFFF)).equals(0) for size in sizes]
+    return [*short, *(size.equals(0) | (size - (119 << 23)).below(24 << 23) for size in sizes)]
