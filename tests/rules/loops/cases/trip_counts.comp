@@ -54,7 +54,7 @@ void continued() {
     for (int j = 2 * i; j > 20; j -= 5) d.total++; // expect: trip-count 2
     int k = 0;
     for (; k < 10; k++) if (d.src[k] > 0) break; // expect: at-most 10
-    for (; k < 15; k++) d.total++; // expect: no bound
+    for (; k < 15; k++) d.total++; // expect: at-most 15
 }
 
 void bounded() {
