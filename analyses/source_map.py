@@ -106,6 +106,11 @@ class SourceMap:
         """The id of the file, and the line. A block has the first line within it."""
         if loop := self.row("loop_construct", id_):
             id_ = loop[4]
+            after = bisect_left(self._placed, id_)  # Slang gives a loop's header no line.
+            if after < len(self._placed) and self.function(self._placed[after]) == self.function(
+                id_
+            ):
+                id_ = self._placed[after]
         id_ = self.point(id_)
         if block := self.row("block", id_):
             after = bisect_right(self._placed, id_)

@@ -3,17 +3,19 @@
 import json
 import sys
 from enum import StrEnum
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..analyses.batches.limits import Resources
-from ..analyses.errors import ShaderfactsError
 from ..analyses.sources.flags import Flags
 from . import options
 from .flags import with_flags
 from .output import counted, one_line, print_table
 from .progress import shown
+
+if TYPE_CHECKING:
+    from ..analyses.lint.run import Linted
 
 
 class Format(StrEnum):
@@ -24,10 +26,7 @@ class Format(StrEnum):
 
 @with_flags
 def lint(
-    inputs: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="INPUT...", help="Shader files, or folders to search."),
-    ] = None,
+    inputs: options.InputsOrProject = None,
     rules: options.Rules = None,
     format_: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.text,
     select: Annotated[
@@ -36,6 +35,22 @@ def lint(
     ignore: Annotated[
         list[str] | None, typer.Option("--ignore", metavar="ID,...", help="Leave these checks out.")
     ] = None,
+    baseline: Annotated[
+        str | None,
+        typer.Option("--baseline", metavar="FILE", help="Report only findings that it lacks."),
+    ] = None,
+    update_baseline: Annotated[
+        bool, typer.Option("--update-baseline", help="Write the findings to the baseline.")
+    ] = False,
+    stale_ignores: Annotated[
+        bool, typer.Option("--stale-ignores", help="Report comments that silence nothing.")
+    ] = False,
+    force_exclude: Annotated[
+        bool,
+        typer.Option(
+            "--force-exclude", help="Pass over named files that a search would pass over."
+        ),
+    ] = False,
     list_checks: Annotated[
         bool, typer.Option("--list-checks", help="Describe the checks, and stop.")
     ] = False,
@@ -48,19 +63,20 @@ def lint(
     memory_limit: options.MemoryLimit = options.DEFAULTS.mebibytes,
 ) -> None:
     """Report likely mistakes and wasted work at source lines."""
-    from ..analyses.lint import formats, run
+    from ..analyses.lint import checks, formats, run
 
     if list_checks:
-        print_table(("check", "reports"), run.list_checks(rules or ()).items())
+        listed, errors = run.list_checks(rules or ()), checks.shipped().errors
+        rows = [(id_, "error" if id_ in errors else "warning", listed[id_]) for id_ in listed]
+        print_table(("check", "severity", "reports"), rows)
         return
-    if not inputs:
-        raise ShaderfactsError("name the shaders to lint: files, or folders to search")
     with shown() as observer:
         linted = run.lint(
-            inputs,
+            inputs or (),
             rules=rules or (),
             select=select or (),
             ignore=ignore or (),
+            guard=run.Guard(baseline, update_baseline, stale_ignores, force_exclude),
             engine=engine,
             flags=flags,
             resources=Resources(jobs, scheduler, time_limit, memory_limit),
@@ -75,8 +91,25 @@ def lint(
     else:
         for line in formats.text_lines(linted):
             print(one_line(line))
-    summary = f"{counted(len(linted.found), 'finding')} in {counted(linted.modules, 'module')}"
-    failed = f"; {len(linted.failures):,} failed" if linted.failures else ""
     sys.stdout.flush()
-    print(summary + failed, file=sys.stderr)
+    print(one_line(_summary(linted)), file=sys.stderr)
     raise typer.Exit(1 if linted.found or linted.failures else 0)
+
+
+def _summary(linted: "Linted") -> str:
+    noun = "new finding" if linted.known else "finding"
+    parts = [f"{counted(len(linted.found), noun)} in {counted(linted.modules, 'module')}"]
+    if errors := sum(each.is_error for each in linted.found):
+        parts[0] += (
+            f": {counted(errors, 'error')}, {counted(len(linted.found) - errors, 'warning')}"
+        )
+    if linted.written:
+        parts = [f"{linted.written}: written, with {counted(linted.known, 'finding')}"]
+    counts = {
+        "in the baseline": 0 if linted.written else linted.known,
+        "mended, which --update-baseline would drop": linted.mended,
+        "silenced": linted.silenced,
+        "failed to compile": len(linted.uncompiled),
+        "failed to be analysed": len(linted.unanalysed),
+    }
+    return "; ".join(parts + [f"{count:,} {words}" for words, count in counts.items() if count])

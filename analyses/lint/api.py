@@ -1,5 +1,6 @@
 """`lint` for Python."""
 
+import os
 from collections.abc import Iterable
 from typing import Any
 
@@ -7,17 +8,18 @@ from ..batches.limits import Resources
 from ..observer import Observer
 from ..source_map import Place
 from ..sources.flags import Flags
-from ..sources.inputs import GivenInputs, as_arguments
+from ..sources.inputs import GivenInputs, StrPath, as_arguments
 from ..user_rules.files import GivenRules
 from . import formats, run
 
 
 def lint(
-    inputs: GivenInputs,
+    inputs: GivenInputs = (),
     *,
     rules: GivenRules = (),
     select: str | Iterable[str] = (),
     ignore: str | Iterable[str] = (),
+    baseline: StrPath | None = None,
     engine: str | None = None,
     flags: Flags | None = None,
     resources: Resources | None = None,
@@ -29,6 +31,7 @@ def lint(
         rules=rules,
         select=[select] if isinstance(select, str) else select,
         ignore=[ignore] if isinstance(ignore, str) else ignore,
+        guard=run.Guard(None if baseline is None else os.fspath(baseline)),
         engine=engine,
         flags=flags or Flags(),
         resources=resources or Resources(),
@@ -36,6 +39,7 @@ def lint(
     )
     nowhere = {"module": None, **Place(None, None, None, None, "", 0).as_json()}
     failed: list[dict[str, Any]] = [
-        {"check": "bad-input", "message": line, **nowhere, "notes": []} for line in linted.failures
+        {"check": "bad-input", "severity": "error", "message": line, **nowhere, "notes": []}
+        for line in linted.failures
     ]
     return [*formats.as_json(linted), *failed]

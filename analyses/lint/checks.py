@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from .. import library
 from ..errors import ShaderfactsError
+from ..project.model import Project
 from . import FINDING, NOTE, SUSPECT
 
 if TYPE_CHECKING:
@@ -36,34 +38,60 @@ class Choice:
         return replace(program, rules=program.rules | needed)
 
 
+class Shipped(NamedTuple):
+    descriptions: dict[str, str]
+    off_by_default: set[str]
+    errors: set[str]
+    #: Those that report needless code, which one variant may need though another does not.
+    waste: set[str]
+
+
+@cache
+def shipped() -> Shipped:
+    return library.excerpt(_shipped)
+
+
 def describe(own: Iterable[Program]) -> dict[str, str]:
     """Each id with its description. That of a user's check is its first rule's comment."""
-    checks, _ = library.excerpt(_shipped)
+    checks = dict(shipped().descriptions)
     for rule in (rule for program in own for rule in program.rules[FINDING]):
         if (check := _check_of(rule)) is not None:
             checks[check] = checks.get(check) or " ".join(rule.comment.split())
     return checks
 
 
-def choose(select: Iterable[str], ignore: Iterable[str], own: Sequence[Program]) -> Choice:
+def choose(
+    select: Iterable[str],
+    ignore: Iterable[str],
+    own: Sequence[Program],
+    project: Project | None = None,
+) -> Choice:
+    """`select` takes the place of the project's choice, and `ignore` adds to it."""
     selected, ignored = _parse_ids(select), _parse_ids(ignore)
     # If a rule computes its ids, none can be called unknown.
-    if selected | ignored and all(_check_of(rule) for one in own for rule in one.rules[FINDING]):
+    are_known = all(_check_of(rule) for one in own for rule in one.rules[FINDING])
+    if are_known:
         _refuse_unknown(selected | ignored, list(describe(own)))
+    if project and not selected:
+        selected, more = _parse_ids(project.lint.select), _parse_ids(project.lint.ignore)
+        ignored |= more
+        if are_known:
+            _refuse_unknown(selected | more, list(describe(own)), f"{project.file}: in [lint]: ")
     if not selected:
-        ignored |= library.excerpt(_shipped)[1]
+        ignored |= shipped().off_by_default
     return Choice(tuple(sorted(selected)), tuple(sorted(ignored)))
 
 
-def _shipped(program: Program) -> tuple[dict[str, str], set[str]]:
-    """The descriptions, and the checks that are off by default."""
+def _shipped(program: Program) -> Shipped:
     from ...datalog.syntax.tree import Constant
 
     def facts(relation: str) -> list[list[str]]:
         heads = (rule.head.arguments for rule in program.rules[relation])
         return [[str(term.value) for term in head if isinstance(term, Constant)] for head in heads]
 
-    return dict(facts("lint.check")), {check for (check,) in facts("lint.off_by_default")}
+    kinds = ("off_by_default", "is_error", "is_waste")
+    sets = ({check for (check,) in facts(f"lint.{kind}")} for kind in kinds)
+    return Shipped(dict(facts("lint.check")), *sets)
 
 
 def _check_of(rule: Rule) -> str | None:
@@ -83,11 +111,11 @@ def _parse_ids(arguments: Iterable[str]) -> set[str]:
     return {part.strip().lower() for text in arguments for part in text.split(",")} - {""}
 
 
-def _refuse_unknown(ids: set[str], known: Sequence[str]) -> None:
+def _refuse_unknown(ids: set[str], known: Sequence[str], where: str = "") -> None:
     lowered = [name.lower() for name in known]
     for name in sorted(ids - set(lowered)):
         from difflib import get_close_matches
 
         near = get_close_matches(name, lowered, n=1)
         hint = f"did you mean `{near[0]}`?" if near else f"the checks are {', '.join(known)}"
-        raise ShaderfactsError(f"unknown check `{name}`; {hint}")
+        raise ShaderfactsError(f"{where}unknown check `{name}`; {hint}")

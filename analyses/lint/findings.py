@@ -14,6 +14,7 @@ from ..sources.front_end import Code
 from ..user_rules.loading import DEFAULT_LIMITS
 from . import FINDING, MISSED, NOTE, SUSPECT
 from .checks import Choice
+from .module_text import ModuleText, module_text
 
 _MOST_NOTES = 4
 
@@ -31,6 +32,13 @@ class Finding(NamedTuple):
     notes: tuple[Note, ...]
 
 
+class Examined(NamedTuple):
+    """One module's result."""
+
+    findings: list[Finding]
+    text: ModuleText
+
+
 def wanted_by(choice: Choice, own: Iterable[Fitted], engine: str | None) -> Wanted:
     """The chosen findings, and what the user's checks read."""
     inputs = sorted({name for checks in own for name in checks.inputs})
@@ -41,12 +49,17 @@ def wanted_by(choice: Choice, own: Iterable[Fitted], engine: str | None) -> Want
 
 def lint_batch(
     wanted: Wanted, own: Sequence[Fitted], codes: list[Code]
-) -> list[list[Finding] | BadInput]:
+) -> list[Examined | BadInput]:
     jobs = [Job(module_id(number), code) for number, code in enumerate(codes, 1)]
     return [
-        result if isinstance(result, BadInput) else _findings(own, result.facts)
+        result if isinstance(result, BadInput) else _examined(own, result.facts)
         for result in derive_jobs(wanted, jobs)
     ]
+
+
+def _examined(own: Sequence[Fitted], facts: Facts) -> Examined:
+    findings = _findings(own, facts)
+    return Examined(findings, module_text(facts, {finding.place.file for finding in findings}))
 
 
 def _findings(own: Sequence[Fitted], facts: Facts) -> list[Finding]:

@@ -8,8 +8,9 @@ from .run import Linted
 
 
 def text_lines(linted: Linted) -> Iterator[str]:
-    for module, finding in linted.found:
-        yield from _located(module, finding.place, f"{finding.message} [{finding.check}]")
+    for each in linted.found:
+        finding = each.finding
+        yield from _located(each.module, finding.place, f"{each.message} [{finding.check}]")
         # Indented, so that an editor does not count a note as a finding.
         for note in finding.notes:
             if note.place.key != finding.place.key:
@@ -39,11 +40,12 @@ def _quoted(place: Place) -> str:
 def as_json(linted: Linted) -> list[dict[str, Any]]:
     return [
         {
-            "check": finding.check,
-            "message": finding.message,
-            "module": module,
-            **finding.place.as_json(),
-            "notes": [{"message": note.message, **note.place.as_json()} for note in finding.notes],
+            "check": each.finding.check,
+            "severity": each.severity,
+            "message": each.message,
+            "module": each.module,
+            **each.finding.place.as_json(),
+            "notes": [{"message": n.message, **n.place.as_json()} for n in each.finding.notes],
         }
-        for module, finding in linted.found
+        for each in linted.found
     ]

@@ -1,9 +1,12 @@
 """Lints files and folders."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
 from ... import datalog
@@ -14,32 +17,53 @@ from .. import library
 from ..batches.limits import Resources, Stopped
 from ..batches.pool import Item, Pool
 from ..derive import check_engine
-from ..errors import failure_line
+from ..errors import ShaderfactsError, failure_line
 from ..observer import Observer
+from ..project.finding import repository
+from ..project.model import LintSettings, Project
 from ..sources.flags import Flags
-from ..sources.front_end import Code, Compiled, compile_inputs
-from ..sources.inputs import Argument
-from ..sources.reading import weight
-from ..sources.search import find_inputs, no_inputs
+from ..sources.front_end import Code, Compiled, compile_inputs, in_variant
+from ..sources.inputs import Argument, Input
+from ..sources.reading import total_weight
 from ..user_rules.files import GivenRules, RuleFile, rule_files
 from ..user_rules.loading import load_rules
 from . import FINDING, checks
-from .findings import Finding, lint_batch, wanted_by
+from .baseline import Baseline
+from .findings import Examined, lint_batch, wanted_by
+from .found import Found, of_one_input, once_each
+from .selection import means_project, select_inputs
+from .silencing import STALE, STALE_DESCRIPTION, Silencer
 
 
-class Found(NamedTuple):
-    module: str
-    finding: Finding
+class Guard(NamedTuple):
+    """What a run in CI needs. The project's file may say some of it."""
+
+    baseline: str | None = None
+    update_baseline: bool = False
+    stale_ignores: bool = False
+    force_exclude: bool = False
 
 
 @dataclass
 class Linted:
     #: The description of each check that ran, by its id.
     checks: dict[str, str]
+    #: The top of the repository, or else of the project, or else the working folder.
+    root: Path
     modules: int = 0
+    #: Less those that are silenced, or in the baseline.
     found: list[Found] = field(default_factory=list)
     #: One line for each module that failed.
     failures: list[str] = field(default_factory=list)
+    #: The inputs that did not compile, and those that did but could not be analysed.
+    uncompiled: set[str] = field(default_factory=set)
+    unanalysed: set[str] = field(default_factory=set)
+    silenced: int = 0
+    #: How many findings are in the baseline, and how many of its entries are found no more.
+    known: int = 0
+    mended: int = 0
+    #: The baseline, if it was written.
+    written: str | None = None
 
 
 def list_checks(rules: GivenRules) -> dict[str, str]:
@@ -52,6 +76,7 @@ def lint(
     rules: GivenRules,
     select: Iterable[str],
     ignore: Iterable[str],
+    guard: Guard,
     engine: str | None = None,
     flags: Flags,
     resources: Resources,
@@ -60,46 +85,114 @@ def lint(
     """With nothing in `select`, the default checks run. A bad input does not raise."""
     flags.check()
     check_engine(engine, observer)
+    project = flags.project
+    settings = project.lint if project else LintSettings()
     own = [_load(file, observer) for file in rule_files(rules, flags.include_dirs)]
     programs = [one.program for one in own]
-    choice = checks.choose(select, ignore, programs)
-    if not (files := find_inputs(arguments, flags)):
-        raise no_inputs(arguments, flags)
+    choice = checks.choose(select, ignore, programs, project)
+    described = checks.describe(programs)
+    linted = Linted(
+        {id_: text for id_, text in described.items() if choice.has(id_)}, _root(project)
+    )
+    path = guard.baseline or settings.baseline
+    if guard.update_baseline and not path:
+        raise ShaderfactsError("--update-baseline needs --baseline FILE, or `baseline` in [lint]")
+    baseline = Baseline(path, linted.root, guard.update_baseline) if path else None
+    files = select_inputs(arguments, flags, guard.force_exclude, observer)
+    is_whole = bool(project) and means_project(arguments)
+
     plans = [plan for plan in own if any(map(choice.needs, plan.program.rules[FINDING]))]
     evaluators = [datalog.Fitted(plan, engine) for plan in plans]
     wanted = wanted_by(choice, evaluators, engine)
-    described = checks.describe(programs)
-    linted = Linted({check: text for check, text in described.items() if choice.has(check)})
     observer.start(len(files))
     scale = wanted.evaluator().batch_scale  # This compiles it here, and not in each worker.
-    with closing(Pool(resources, sum(map(weight, files)), observer)) as pool:
-        items = (item for file in compile_inputs(files, flags, pool) for item in _items(file))
-        for batch in pool.map(partial(lint_batch, wanted, evaluators), items, scale):
-            for tag, result in batch:
-                if isinstance(result, list):
-                    linted.modules += 1
-                    linted.found += [Found(tag.module, f) for f in result if choice.has(f.check)]
-                else:
-                    cause = result.cause if isinstance(result, Stopped) else result or tag.error
-                    linted.failures.append(failure_line(tag.module, str(cause)))
-                    observer.message(linted.failures[-1])
-            observer.advance(sum(tag.is_first for tag, _ in batch))
-    linted.found = _once_each(linted.found)
+    shipped, silencer, found = checks.shipped(), Silencer(), []
+    with closing(Pool(resources, total_weight(files, flags), observer)) as pool:
+        compiled = compile_inputs(files, flags, pool, purpose="lint")
+        items = (item for file in compiled for item in _items(file))
+        batches = pool.map(partial(lint_batch, wanted, evaluators), items, scale)
+        outcomes = (outcome for batch in batches for outcome in batch)
+        for input_, group in groupby(outcomes, key=lambda outcome: outcome[0].input):
+            modules = list(_examined(group, linted, observer))
+            some = of_one_input(input_.name, modules, shipped.waste)
+            some = [each for each in some if choice.has(each.finding.check)]
+            texts = [examined.text for _, _, examined in modules]
+            found += silencer.filter(input_.name, some, texts, judges_headers=is_whole)
+            observer.advance(1)
+    if guard.stale_ignores or settings.stale_ignores:
+        linted.checks[STALE] = STALE_DESCRIPTION
+        failed = linted.uncompiled | linted.unanalysed
+        found += (e for e in silencer.stale(described, choice.has) if e.shader not in failed)
+    linted.found = once_each(e._replace(is_error=e.finding.check in shipped.errors) for e in found)
+    linted.silenced = len(once_each(silencer.silenced))
+    if baseline:
+        _hold_against(baseline, linted, choice, None if is_whole else files, guard.update_baseline)
     return linted
 
 
 class _Tag(NamedTuple):
-    module: str
-    is_first: bool
+    input: Input
+    suffix: str
     error: BadInput | None
 
 
 def _items(file: Compiled) -> Iterator[Item[_Tag, Code]]:
-    for number, (suffix, code) in enumerate(file.parts or ()):
+    for suffix, code in file.parts or ():
         if isinstance(code, BadInput):
-            yield Item(_Tag(file.input.name + suffix, not number, code), None, 0)
+            yield Item(_Tag(file.input, suffix, code), None, 0)
         else:
-            yield Item(_Tag(file.input.name + suffix, not number, None), code, len(code.data))
+            yield Item(_Tag(file.input, suffix, None), code, len(code.data))
+
+
+def _examined(
+    outcomes: Iterable[tuple[_Tag, Examined | BadInput | Stopped | None]],
+    linted: Linted,
+    observer: Observer,
+) -> Iterator[tuple[str, str, Examined]]:
+    """One input's modules, with their names and suffixes. A cause of failure is told once."""
+    causes = set()
+    for (input_, suffix, error), result in outcomes:
+        if isinstance(result, Examined):
+            linted.modules += 1
+            yield input_.name + suffix, suffix, result
+            continue
+        (linted.uncompiled if error else linted.unanalysed).add(input_.name)
+        cause = str(result.cause if isinstance(result, Stopped) else result or error)
+        if error and (plain := cause.removesuffix(in_variant(suffix))) in causes:
+            continue
+        causes.add(plain if error else "")
+        linted.failures.append(failure_line(input_.name + ("" if error else suffix), cause))
+        observer.message(linted.failures[-1])
+
+
+def _hold_against(
+    baseline: Baseline,
+    linted: Linted,
+    choice: checks.Choice,
+    files: list[Input] | None,
+    update: bool,
+) -> None:
+    """`files` is None if the whole project was checked."""
+    failed = set(map(os.path.realpath, linted.uncompiled | linted.unanalysed))
+    seen = {os.path.realpath(file.path) for file in files or ()}
+
+    def was_checked(shader: str, check: str) -> bool:
+        has_run = check in linted.checks if check == STALE else choice.has(check)
+        is_seen = shader not in failed and (files is None or shader in seen)
+        return (has_run and is_seen) or not os.path.exists(shader)
+
+    if update:
+        linted.known, linted.found = baseline.update(linted.found, was_checked), []
+        linted.written = baseline.path
+    else:
+        new = baseline.new(linted.found)
+        linted.mended = baseline.mended(linted.found, was_checked)
+        linted.known, linted.found = len(linted.found) - len(new), new
+
+
+def _root(project: Project | None) -> Path:
+    folder = Path(project.root if project else "").resolve()
+    return repository(folder) or folder
 
 
 def _load(file: RuleFile, observer: Observer | None = None) -> Plan:
@@ -108,16 +201,3 @@ def _load(file: RuleFile, observer: Observer | None = None) -> Plan:
         signature = library.signature(library.public_relations()[FINDING])
         raise RuleError(f"{file}: no rule derives `{signature}`, so it adds no check")
     return rules.plan_without_database([FINDING], "lint")
-
-
-def _once_each(found: list[Found]) -> list[Found]:
-    """By file and line. A line of a header is reported once, however many modules include it."""
-    distinct: dict[object, Found] = {}
-    for each in found:
-        place = each.finding.place
-        where = (place.file, place.line) if place.file else (each.module, place.key)
-        distinct.setdefault((where, each.finding.check, each.finding.message), each)
-    return sorted(
-        distinct.values(),
-        key=lambda each: (each.finding.place.file or each.module, each.finding.place.line or 0),
-    )

@@ -151,7 +151,7 @@ def test_sarif_has_rules_places_and_failures(sarif):
     assert lines == {
         ("a%20b.comp", 4),
         ("a%20b.comp", 6),
-        (Path("a.spv").absolute().as_uri(), None),
+        ("a.spv", None),
     }
     assert "runs {{4}} times" in [result["message"]["text"] for result in results]
     assert run["invocations"][0]["executionSuccessful"] is False

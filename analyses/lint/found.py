@@ -1,0 +1,112 @@
+"""Findings as they are reported: once each, whatever the variants, entry points and includers."""
+
+import os
+import re
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from .findings import Examined, Finding
+
+#: Ids change with any edit.
+_ID = re.compile(r"%\d+|\bssa_\d+")
+_COMMENT = re.compile(r"//.*|/\*.*?(\*/|$)")
+
+
+class Found(NamedTuple):
+    module: str
+    finding: Finding
+    #: The path of the input.
+    shader: str
+    #: The variants that have it, unless it takes all of them to make a finding.
+    variants: tuple[str, ...] = ()
+    is_error: bool = False
+    #: The line of code before its own, which tells apart lines that read the same.
+    after: str = ""
+
+    @property
+    def file(self) -> str:
+        return self.finding.place.file or self.shader
+
+    @property
+    def severity(self) -> str:
+        return "error" if self.is_error else "warning"
+
+    @property
+    def message(self) -> str:
+        if not self.variants:
+            return self.finding.message
+        more = f", and {len(self.variants) - 1} more" if len(self.variants) > 1 else ""
+        return f"{self.finding.message} (in {self.variants[0]}{more})"
+
+
+def subject(finding: Finding) -> str:
+    """The first name in its message. The rest may have line numbers, or a solver's examples."""
+    name = re.search(r"`([^`]*)`", finding.message)
+    return re.sub(r"\[.*", "", _ID.sub("%", name[1])) if name else ""
+
+
+def code_of(line: str) -> str:
+    """Less comments and layout."""
+    return _ID.sub("%", re.sub(r"(?<=\W) | (?=\W)", "", " ".join(_COMMENT.sub(" ", line).split())))
+
+
+def of_one_input(
+    shader: str, modules: Sequence[tuple[str, str, Examined]], waste: Collection[str]
+) -> list[Found]:
+    """`modules` have names and suffixes. A check in `waste` needs all that compile the line."""
+    having: dict[object, list[int]] = {}
+    keyed = [
+        (_key(finding, name), number, finding)
+        for number, (name, _, examined) in enumerate(modules)
+        for finding in examined.findings
+    ]
+    for key, number, _ in keyed:
+        having.setdefault(key, []).append(number)
+    found = []
+    for key, number, finding in keyed:
+        name, _, examined = modules[number]
+        file, line = finding.place.file or "", finding.place.line or 0
+        if number != having[key][0]:
+            continue
+        if finding.check in waste:
+            compiling = (
+                n for n, each in enumerate(modules) if line in each[2].text.lines.get(file, ())
+            )
+            if not set(compiling) <= set(having[key]):
+                continue
+        labels = (
+            [] if finding.check in waste else [modules[n][1].partition("[")[2] for n in having[key]]
+        )
+        variants = (f"{os.path.basename(shader)}[{label}" for label in labels if label)
+        after = _code_before(examined.text.texts.get(file, ""), line)
+        found.append(Found(name, finding, shader, tuple(dict.fromkeys(variants)), after=after))
+    return found
+
+
+def _key(finding: Finding, module: str) -> object:
+    place = finding.place
+    where = (place.file, place.line) if place.file else (module, place.key)
+    return where, finding.check, subject(finding)
+
+
+def _code_before(text: str, line: int) -> str:
+    start = max(0, line - 6)
+    before = text.split("\n", line)[start : line - 1] if line else []
+    return next(filter(None, map(code_of, reversed(before))), "")
+
+
+def once_each(found: Iterable[Found]) -> list[Found]:
+    """Errors first, then by file and line. A header's line is reported for its first includer."""
+    distinct: dict[object, Found] = {}
+    real = cache(os.path.realpath)
+    for each in found:
+        finding, place = each.finding, each.finding.place
+        where = (real(place.file), place.line) if place.file else (each.module, place.key)
+        distinct.setdefault((where, finding.check, _ID.sub("%", finding.message)), each)
+
+    def order(each: Found) -> tuple[bool, str, int]:
+        place = each.finding.place
+        return not each.is_error, place.file or each.module, place.line or 0
+
+    return sorted(distinct.values(), key=order)

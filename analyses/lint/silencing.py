@@ -1,0 +1,96 @@
+"""`// shaderfacts: ignore[check-id]`, which silences its line, or the next if it stands alone."""
+
+import os
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from ..project.names import unknown
+from ..source_map import Place
+from .findings import Finding
+from .found import Found
+from .module_text import ModuleText
+
+STALE = "stale-ignore"
+STALE_DESCRIPTION = "A comment that silences nothing."
+_IGNORE = re.compile(r"(?i)shaderfacts\s*:\s*ignore\s*\[([^\]\n]*)\]")
+_STRING_OR_COMMENT = r'(?s)"[^"\n]*"|(//[^\n]*|/\*.*?(?:\*/|\Z)%s)'
+
+
+class _Ignore(NamedTuple):
+    #: Of the comment.
+    line: int
+    source: str
+    check: str
+    silenced_line: int
+    #: Whether an `#if` may have left that line out.
+    is_conditional: bool
+
+
+class Silencer:
+    def __init__(self) -> None:
+        self.silenced: list[Found] = []
+        self._parsed: dict[tuple[str, str], list[_Ignore]] = {}
+        #: By real path, with the path as it is shown, and the input.
+        self._judged: dict[tuple[str, _Ignore], tuple[str, str]] = {}
+        self._used: set[tuple[str, _Ignore]] = set()
+
+    def filter(
+        self, shader: str, found: list[Found], modules: Iterable[ModuleText], judges_headers: bool
+    ) -> list[Found]:
+        """Of one input. A header's comment may be for a shader that this run does not see."""
+        ignores: dict[tuple[str | None, int | None, str], set[tuple[str, _Ignore]]] = {}
+        for lines, texts in modules:
+            for path, text in texts.items():
+                if (path, text) not in self._parsed:
+                    self._parsed[path, text] = list(_ignores(text, path))
+                for ignore in self._parsed[path, text]:
+                    key = os.path.realpath(path), ignore
+                    ignores.setdefault((path, ignore.silenced_line, ignore.check), set()).add(key)
+                    is_own = key[0] == os.path.realpath(shader)
+                    is_compiled = ignore.silenced_line in lines[path]
+                    if (
+                        (is_own or judges_headers)
+                        if is_compiled
+                        else is_own and not ignore.is_conditional
+                    ):
+                        self._judged.setdefault(key, (path, shader))
+        kept: list[Found] = []
+        for each in found:
+            place = each.finding.place
+            used = ignores.get((place.file, place.line, each.finding.check.lower()), set())
+            self._used |= used
+            (self.silenced if used else kept).append(each)
+        return kept
+
+    def stale(self, known: Collection[str], has_run: Callable[[str], bool]) -> Iterator[Found]:
+        known = [check.lower() for check in known]
+        for key, (path, shader) in self._judged.items():
+            line, source, check, *_ = key[1]
+            if key in self._used or (check in known and not has_run(check)):
+                continue
+            message = f"there is no `{check}` here to silence; remove the comment"
+            if check not in known:
+                message = unknown("check", check, known)
+            place = Place(path, line, source, None, "", 0)
+            yield Found(shader, Finding(STALE, message, place, ()), shader)
+
+
+def _ignores(text: str, path: str) -> Iterator[_Ignore]:
+    if not _IGNORE.search(text):
+        return
+    pattern = re.compile(_STRING_OR_COMMENT % (r"|;[^\n]*" * path.lower().endswith(".spvasm")))
+    code = pattern.sub(lambda part: "\n" * part[0].count("\n") if part[1] else '""', text)
+    lines, sources = [line.strip() for line in code.split("\n")], text.split("\n")
+    depths = list(accumulate(map(_nesting, lines)))
+    for comment in filter(lambda part: part[1], pattern.finditer(text)):
+        for ignore in _IGNORE.finditer(comment[0]):
+            own = text.count("\n", 0, comment.start() + ignore.start())
+            target = next((at for at in range(own, len(lines)) if lines[at]), own)
+            for check in ignore[1].lower().replace(",", " ").split():
+                yield _Ignore(own + 1, sources[own].rstrip(), check, target + 1, depths[target] > 0)
+
+
+def _nesting(line: str) -> int:
+    return bool(re.match(r"#\s*if", line)) - bool(re.match(r"#\s*endif", line))
