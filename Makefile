@@ -20,7 +20,7 @@ test: packages lint types sanitize
 	PATH="$(BIN):$$PATH" $(BIN)/pytest -n auto
 
 packages:
-	@.ci/system-packages $(KHRONOS_TOOLS) $(LAVAPIPE) chromium
+	@.ci/system-packages $(KHRONOS_TOOLS) $(LAVAPIPE) chromium spirv-cross
 
 # The kernel with warnings as errors, and its tests under the address and undefined-behaviour sanitizers.
 sanitize: $(VENV)/installed-dev
