@@ -1,4 +1,4 @@
-"""Shaders whose comments say over which scope a stored value is uniform, and `in` which its block."""
+"""Comments in shaders say over which scope a stored value is uniform, and `in` which its block."""
 
 import re
 import subprocess
