@@ -16,11 +16,18 @@ demo: $(VENV)/installed
 	$(BIN)/shaderfacts query build/demo/shaders.db "select line, target, reason from dead_writes"
 	$(BIN)/shaderfacts optimize examples/blur.comp -o build/demo/blur.spv
 
-test: packages lint types sanitize
+test: packages $(VENV)/bin/slangc lint types sanitize
 	PATH="$(BIN):$$PATH" $(BIN)/pytest -n auto
 
 packages:
 	@.ci/system-packages $(KHRONOS_TOOLS) $(LAVAPIPE) chromium spirv-cross
+
+# Slang's makers ship their compiler in this package. Its dependency, PyTorch, is not needed for that.
+$(VENV)/bin/slangc: | $(VENV)/installed-dev
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --upgrade \
+		--target $(VENV)/slang slangtorch==1.3.22
+	chmod +x $(VENV)/slang/slangtorch/bin/slangc
+	ln -sf ../slang/slangtorch/bin/slangc $@
 
 # The kernel with warnings as errors, and its tests under the address and undefined-behaviour sanitizers.
 sanitize: $(VENV)/installed-dev

@@ -8,7 +8,17 @@ from typing import Annotated, Any
 from typer import Option
 
 from ..analyses.project.finding import read_project
+from ..analyses.project.model import Project
 from ..analyses.sources.flags import Flags
+
+Config = Annotated[
+    str | None, Option("--config", metavar="FILE", help="Use this shaderfacts.toml, and trust it.")
+]
+NoConfig = Annotated[bool, Option("--no-config", help="Look for no shaderfacts.toml.")]
+
+
+def project_of(config: str | None, no_config: bool) -> Project | None:
+    return None if no_config and config is None else read_project(config)
 
 
 def _repeated(name: str, metavar: str, text: str) -> Any:
@@ -16,11 +26,8 @@ def _repeated(name: str, metavar: str, text: str) -> Any:
 
 
 def _flags(
-    config: Annotated[
-        str | None,
-        Option("--config", metavar="FILE", help="Use this shaderfacts.toml, and trust it."),
-    ] = None,
-    no_config: Annotated[bool, Option("--no-config", help="Look for no shaderfacts.toml.")] = False,
+    config: Config = None,
+    no_config: NoConfig = False,
     exclude: Annotated[
         list[str] | None, _repeated("--exclude", "GLOB", "Pass over these files or folders.")
     ] = None,
@@ -59,7 +66,7 @@ def _flags(
         stage,
         tuple(entries or ()),
         tuple(exclude or ()),
-        None if no_config and config is None else read_project(config),
+        project_of(config, no_config),
     )
 
 

@@ -87,9 +87,9 @@ def lint(
 
         print(json.dumps(as_sarif(linted), indent=2))
     elif format_ == Format.json:
-        print(json.dumps(formats.as_json(linted), indent=2))
+        print(json.dumps(list(map(formats.as_object, linted.found)), indent=2))
     else:
-        for line in formats.text_lines(linted):
+        for line in formats.text_lines(linted.found):
             print(one_line(line))
     sys.stdout.flush()
     print(one_line(_summary(linted)), file=sys.stderr)

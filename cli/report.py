@@ -2,11 +2,15 @@
 
 import sys
 from enum import StrEnum
+from functools import partial
 from typing import Annotated
 
 import typer
 
+from ..analyses.batches.limits import Resources
 from ..analyses.errors import ShaderfactsError
+from . import options
+from .flags import Config, NoConfig, project_of
 from .output import counted, one_line
 from .progress import shown
 
@@ -30,14 +34,25 @@ def report(
             " peak-components or peak-vec4-slots, or now fails. May be repeated.",
         ),
     ] = None,
+    no_findings: Annotated[
+        bool, typer.Option("--no-findings", help="Do not lint the modules that have changed.")
+    ] = False,
+    config: Config = None,
+    no_config: NoConfig = False,
+    jobs: options.Jobs = None,
 ) -> None:
     """Compare two databases, as shader-db does."""
     from ..analyses.report.comparison import compare, metric_name
+    from ..analyses.report.findings import finding_changes
     from ..analyses.report.formats import as_json, as_markdown, as_text
 
     guarded = list(map(metric_name, fail_on_hurt or ()))
+    project = project_of(config, no_config)
     with shown() as observer:
-        result = compare(before, after, observer)
+        find = partial(
+            finding_changes, project=project, resources=Resources(jobs), observer=observer
+        )
+        result = compare(before, after, observer, None if no_findings else find)
     render = {Format.text: as_text, Format.json: as_json, Format.markdown: as_markdown}[form]
     print(*map(one_line, render(result).split("\n")), sep="\n")
     if guarded and not result.paired:

@@ -42,4 +42,4 @@ def lint(
         {"check": "bad-input", "severity": "error", "message": line, **nowhere, "notes": []}
         for line in linted.failures
     ]
-    return [*formats.as_json(linted), *failed]
+    return [*map(formats.as_object, linted.found), *failed]

@@ -1,29 +1,29 @@
 """Findings as text that editors follow, or as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..source_map import Place
-from .run import Linted
+from .found import Found
 
 
-def text_lines(linted: Linted) -> Iterator[str]:
-    for each in linted.found:
-        finding = each.finding
-        yield from _located(each.module, finding.place, f"{each.message} [{finding.check}]")
-        # Indented, so that an editor does not count a note as a finding.
-        for note in finding.notes:
-            if note.place.key != finding.place.key:
-                yield _note(finding.place, note.place, note.message)
+def text_lines(found: Iterable[Found]) -> Iterator[str]:
+    for each in found:
+        place = each.finding.place
+        yield headline(each)
+        # Indented, so that an editor does not count a quote or a note as a finding.
+        if quoted := _quoted(place):
+            yield f"{place.line or '':>6} | {quoted}"
+        for note in each.finding.notes:
+            if note.place.key != place.key:
+                yield _note(place, note.place, note.message)
 
 
-def _located(module: str, place: Place, message: str) -> Iterator[str]:
+def headline(found: Found) -> str:
+    place, message = found.finding.place, f"{found.message} [{found.finding.check}]"
     if place.file:
-        yield f"{place.file}:{place.line}: {message}"
-    else:
-        yield f"{module}: {f'in `{place.function}`: ' if place.function else ''}{message}"
-    if quoted := _quoted(place):
-        yield f"{place.line or '':>6} | {quoted}"
+        return f"{place.file}:{place.line}: {message}"
+    return f"{found.module}: {f'in `{place.function}`: ' if place.function else ''}{message}"
 
 
 def _note(finding: Place, place: Place, message: str) -> str:
@@ -37,15 +37,13 @@ def _quoted(place: Place) -> str:
     return (place.source or place.instruction).expandtabs(4)
 
 
-def as_json(linted: Linted) -> list[dict[str, Any]]:
-    return [
-        {
-            "check": each.finding.check,
-            "severity": each.severity,
-            "message": each.message,
-            "module": each.module,
-            **each.finding.place.as_json(),
-            "notes": [{"message": n.message, **n.place.as_json()} for n in each.finding.notes],
-        }
-        for each in linted.found
-    ]
+def as_object(found: Found) -> dict[str, Any]:
+    finding = found.finding
+    return {
+        "check": finding.check,
+        "severity": found.severity,
+        "message": found.message,
+        "module": found.module,
+        **finding.place.as_json(),
+        "notes": [{"message": note.message, **note.place.as_json()} for note in finding.notes],
+    }

@@ -3,6 +3,8 @@
 import json
 import re
 
+from ..lint.formats import as_object, headline
+from ..lint.found import Found
 from .comparison import Change, Report
 
 
@@ -18,6 +20,10 @@ def as_text(report: Report) -> str:
             f"hurt: {metric.hurt}",
             *(f"  {module}: {_change(change)}" for module, change in metric.worst_hurt.items()),
         ]
+    if report.opcodes:
+        lines += ["", "by opcode:", *(f"  {op}: {_change(c)}" for op, c in report.opcodes.items())]
+    for title, found in _findings(report):
+        lines += ["", f"{title.lower()}: {len(found)}", *(f"  {headline(each)}" for each in found)]
     for title, modules in _unpaired(report):
         lines += ["", f"{title.lower()}: {len(modules)}", *(f"  {module}" for module in modules)]
     return "\n".join(line.replace("\n", r"\n") for line in lines)
@@ -37,6 +43,12 @@ def as_markdown(report: Report) -> str:
         if worst := metric.worst_hurt.items():
             lines += ["", f"Worst hurt in {name}:", ""]
             lines += [f"- {_code(module)}: {_change(change)}" for module, change in worst]
+    if report.opcodes:
+        lines += ["", "| Opcode | Count |", "|---|---|"]
+        lines += [f"| `{op}` | {_change(change)} |" for op, change in report.opcodes.items()]
+    for title, found in _findings(report):
+        lines += ["", f"{title}: {len(found)}", *[""] * bool(found)]
+        lines += [f"- {_code(headline(each))}" for each in found]
     for title, modules in _unpaired(report):
         lines += ["", f"{title}:", "", *(f"- {_code(module)}" for module in modules)]
     return "\n".join(lines)
@@ -56,7 +68,17 @@ def as_json(report: Report) -> str:
         }
         for name, metric in report.metrics.items()
     }
-    return json.dumps({**report._asdict(), "metrics": metrics}, indent=2)
+    whole = {**report._asdict(), "metrics": metrics}
+    whole["opcodes"] = {op: plain(change) for op, change in report.opcodes.items()}
+    if report.findings:
+        kinds = report.findings._asdict().items()
+        whole["findings"] = {kind: list(map(as_object, found)) for kind, found in kinds}
+    return json.dumps(whole, indent=2)
+
+
+def _findings(report: Report) -> list[tuple[str, list[Found]]]:
+    changes = report.findings
+    return [("New findings", changes.new), ("Mended findings", changes.mended)] if changes else []
 
 
 def _change(change: Change) -> str:

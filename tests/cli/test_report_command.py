@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from collection import ASSEMBLY, SOURCE, compiled, write
+from shader_tools import ROOT
 
 from shaderfacts import analyze
 from shaderfacts.ir_export.spirv.tools import assemble
@@ -108,3 +109,31 @@ def test_one_name_in_two_folders_and_no_name_in_common(cli, dbs):
         assert [worst["module"] for worst in metrics[name]["worst_hurt"]] == ["b/main.spv"]
     assert "only after: 2\n" in cli("report", dbs[0], "new.db").out
     assert cli("report", dbs[0], "new.db", "--fail-on-hurt", "loops").status == 2
+
+
+def test_findings_that_are_new_or_mended_but_not_those_that_moved(cli):
+    start = "#version 450\nlayout(binding = 0) buffer B { float o; };\nvoid main() {\n"
+    moved, silenced = "float moved = o;\n", "float quiet = o; // shaderfacts: ignore[dead-write]\n"
+    write(Path("old/a.comp"), f"{start}{moved}float mended = o;\n}}\n")
+    write(Path("new/a.comp"), f"{start}float fresh = o;\n\n{moved}{silenced}}}\n")
+    write(Path("new/added.comp"), f"{start}float added = o;\n}}\n")
+    for side in ("old", "new"):
+        analyze(side, f"{side}.db")
+    findings = json.loads(cli("report", "old.db", "new.db", "--format", "json").out)["findings"]
+    places = {kind: [(f["file"], f["line"]) for f in found] for kind, found in findings.items()}
+    assert places == {
+        "new": [("new/a.comp", 4), ("new/added.comp", 4)],
+        "mended": [("old/a.comp", 5)],
+    }
+    line = "old/a.comp:5: the value stored to `mended` is never read [dead-write]"
+    assert f"mended findings: 1\n  {line}\n" in cli("report", "old.db", "new.db").out
+    assert "findings" not in cli("report", "old.db", "new.db", "--no-findings").out
+
+
+def test_the_change_by_opcode_between_two_nir_dumps(cli):
+    dump = (ROOT / "tests/ir_export/nir/dumps/counted.mesa-26.2.nir").read_text()
+    for side, text in (("old", dump), ("new", dump.replace("= iadd", "= ixor", 1))):
+        analyze(write(Path(side, "a.nir"), text), f"{side}.db")
+    opcodes = json.loads(cli("report", "old.db", "new.db", "--format", "json").out)["opcodes"]
+    assert {op: c["after"] - c["before"] for op, c in opcodes.items()} == {"iadd": -1, "ixor": 1}
+    assert "  ixor: 0 -> 1 (from none)\n" in cli("report", "old.db", "new.db").out
