@@ -7,7 +7,7 @@ COMPILE := $(BIN)/python -m compileall -q *.py analyses cli datalog ir_export re
 KHRONOS_TOOLS := spirv-tools glslang-tools
 LAVAPIPE := mesa-vulkan-drivers libvulkan-dev gcc libc6-dev
 
-.PHONY: demo test differential docs lint types packages sanitize
+.PHONY: demo test differential claims docs lint types packages sanitize
 
 demo: $(VENV)/installed
 	@.ci/system-packages $(KHRONOS_TOOLS)
@@ -44,6 +44,11 @@ sanitize: $(VENV)/installed-dev
 differential: $(VENV)/installed
 	@.ci/system-packages $(KHRONOS_TOOLS) $(LAVAPIPE)
 	PYTHONPATH=tests $(BIN)/python -m differential $(ARGS)
+
+# The long mode of the test of ranges, uniformity and trip counts.
+claims: $(VENV)/installed
+	@.ci/system-packages $(KHRONOS_TOOLS)
+	PYTHONPATH=tests $(BIN)/python -m differential.$@ $(ARGS)
 
 docs: $(VENV)/installed
 	$(BIN)/python docs/generate.py

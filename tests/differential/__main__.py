@@ -3,20 +3,15 @@
 import argparse
 import sys
 from collections import Counter
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from differential.campaigns import parser_for
 from differential.optimizer.campaign import KINDS, batches, options_for
 from differential.optimizer.diagnosis import blame, save, shrink
 from differential.optimizer.lavapipe import Lavapipe
 from differential.optimizer.trials import Bench, Unusable
 from differential.shaders import random_shader
 from shaderfacts.rewriter.driver.pipeline import PASSES
-
-
-def seed_range(text):
-    start, _, stop = text.partition(":")
-    return range(int(start), int(stop or int(start) + 1))
 
 
 def names_among(known):
@@ -29,12 +24,10 @@ def names_among(known):
 
 
 def parse_arguments():
-    parser = argparse.ArgumentParser("python -m differential", description=__doc__)
+    parser = parser_for("differential", __doc__, "0:5000")
     add = parser.add_argument
-    add("--seeds", type=seed_range, default="0:5000", help="N, or START:STOP (default 0:5000)")
     add("--passes", type=names_among(PASSES), help="try just these, in this order")
     add("--kinds", type=names_among(KINDS), default=KINDS, help=f"some of {','.join(KINDS)}")
-    add("--failures", type=Path, default=Path("build/differential"), help="where faults are kept")
     add("--shrink", type=int, default=3, metavar="N", help="shrink the first N faults (default 3)")
     return parser.parse_args()
 

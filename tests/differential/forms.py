@@ -1,5 +1,6 @@
 """GLSL to SPIR-V, in the shapes that an optimiser is handed."""
 
+import hashlib
 import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -51,6 +52,17 @@ def build(source, stage, form):
             run_tool(folder, "spirv-opt", *form.lowering, "module", "-o", "module")
         module = Path(folder, "module").read_bytes()
     return reshape(module) if form.reshaped else module
+
+
+def build_once(source, stage, form, kept=None):
+    """Compiling is most of a campaign's time, so a folder may keep the modules for the next."""
+    if not kept:
+        return build(source, stage, form)
+    path = kept / f"{hashlib.sha256(repr((source, stage, form)).encode()).hexdigest()[:20]}.spv"
+    if not path.exists():
+        kept.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(build(source, stage, form))
+    return path.read_bytes()
 
 
 def run_tool(folder, *command):

@@ -29,8 +29,8 @@ class Resources(NamedTuple):
 class Watcher:
     """Is told of all that happens. `lanes` are the numbers of those that do it together."""
 
-    def block(self, label, lanes):
-        pass
+    def block(self, label, lanes, origins):
+        """`origins` has the block that each lane comes from, or None."""
 
     def value(self, id_, lanes, values):
         pass
@@ -85,7 +85,7 @@ class Run:
             if self.steps_left < 0:
                 raise TimeoutError("it does not end")
             lanes = sorted(origins)
-            self.watcher.block(label, lanes)
+            self.watcher.block(label, lanes, origins)
             self.take_phis([i for i in body if i.op == Op.Phi], lanes, origins)
             for instruction in body:
                 lanes = lanes and self.execute(instruction, lanes)
@@ -205,8 +205,7 @@ class Run:
     def shared_memory(self, workgroup, variable):
         """All blocks start at one address."""
         program = self.program
-        type_ = program.definitions[program.definitions[variable].type].args[1]
-        key = workgroup, 0 if "Block" in program.decorations[type_] else variable
+        key = workgroup, 0 if program.is_shared_block(variable) else variable
         memory = self.shared.setdefault(key, Bytes(b""))
         memory.data = memory.data.ljust(program.pointee(variable).size, bytes([GARBAGE & 255]))
         return memory

@@ -46,6 +46,8 @@ class Program:
         if name in ("Decorate", "MemberDecorate"):
             target, rest = (args[0], args[1:]) if name == "Decorate" else ((*args[:2],), args[2:])
             self.decorations[target][enumerant_name("Decoration", rest[0])] = [*rest, True][1]
+        elif name == "MemoryModel":
+            self.memory_model = enumerant_name("MemoryModel", args[1])
         elif name == "EntryPoint":
             self.entry, self.stage = args[1], enumerant_name("ExecutionModel", args[0])
         elif name == "ExecutionMode" and self.mode(instruction) == "LocalSize":
@@ -78,6 +80,10 @@ class Program:
     def storage(self, pointer):
         type_ = self.definitions[self.definitions[pointer].type]
         return enumerant_name("StorageClass", type_.args[0])
+
+    def is_shared_block(self, variable):
+        held = self.definitions[self.definitions[variable].type].args[1]
+        return self.storage(variable) == "Workgroup" and "Block" in self.decorations[held]
 
     def shape_of(self, value):
         return self.shape(self.definitions[value].type)

@@ -1,0 +1,1 @@
+"""Verdicts on races, held against runs that record every access to shared memory."""
