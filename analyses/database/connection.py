@@ -179,7 +179,7 @@ def _create(path: Path) -> None:
     draft.unlink(missing_ok=True)
     try:
         with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
-            connection.executescript("PRAGMA page_size = 8192; PRAGMA journal_mode = MEMORY;")
+            connection.executescript("PRAGMA page_size = 4096; PRAGMA journal_mode = MEMORY;")
             schema.create(connection)
             connection.execute("PRAGMA journal_mode = WAL")
         os.replace(draft, path)

@@ -11,6 +11,15 @@ from . import owners
 #: Goes before the name of what stands aside.
 ASIDE = "shaderfacts_library_"
 _LOOKED_UP = ("listing", "name", "implied_value")
+#: The tables that foreign keys lead to. Each has one row for an id, which is its whole key.
+_DESCRIBING = {"listing": "id", "deref": "deref", "source_file": "file"}
+_REFERENCES = {
+    **dict.fromkeys(("Type", "Function", "Block", "Loop"), "listing (id)"),
+    **dict.fromkeys(("Instruction", "Value", "Variable"), "listing (id)"),
+    "Deref": "deref (deref)",
+    "File": "source_file (file)",
+    "Module": "shaderfacts_modules (id)",
+}
 
 
 def set_aside(connection: sqlite3.Connection) -> dict[str, str]:
@@ -33,13 +42,23 @@ def select(
 def install(connection: sqlite3.Connection, tables: Iterable[Table]) -> None:
     for table in tables:
         name = _free_name(connection, table.name, ())
-        owners.add(connection, owners.LIBRARY, name, table._replace(name=name).create_table("main"))
+        owners.add(connection, owners.LIBRARY, name, _definition(table, name))
     _install_views(connection, ())
     # Fixed statistics, so that a join with `instructions` looks ids up, however it is written.
     connection.execute("ANALYZE sqlite_master")
     for name in _LOOKED_UP:
-        insert = "INSERT INTO sqlite_stat1 VALUES (?1, ?1, '1000000000 1')"
-        connection.execute(insert, (name_of(connection, name),))
+        insert = "INSERT INTO sqlite_stat1 VALUES (?1, iif(?2, NULL, ?1), '1000000000 1')"
+        connection.execute(insert, (name_of(connection, name), name in _DESCRIBING))
+
+
+def _definition(table: Table, name: str) -> str:
+    """With foreign keys, for browsers to follow. 0 and some values have no row to lead to."""
+    key, columns = _DESCRIBING.get(table.name), []
+    for column, sql_type in zip(table.relation.columns, table.types, strict=True):
+        target = None if column.name == key else _REFERENCES.get(column.type)
+        columns.append(f"{quote(column.name)} {sql_type}" + f" REFERENCES {target}" * bool(target))
+    start = f"CREATE TABLE main.{quote(name)} ({', '.join(columns)}, PRIMARY KEY"
+    return f"{start} ({quote(key)}))" if key else f"{start} ({table.column_list})) WITHOUT ROWID"
 
 
 def missing(connection: sqlite3.Connection) -> set[str]:

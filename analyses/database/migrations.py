@@ -1,6 +1,7 @@
 """Takes the bookkeeping of each earlier format to the next."""
 
 import sqlite3
+import zlib
 from collections.abc import Callable
 
 from ...datalog.tables import quote
@@ -40,5 +41,14 @@ def _to_format_2(connection: sqlite3.Connection) -> None:
     connection.execute("INSERT INTO shaderfacts_settings VALUES ('retired id', ?)", (highest,))
 
 
+def _to_format_3(connection: sqlite3.Connection) -> None:
+    connection.execute("ALTER TABLE shaderfacts_code ADD COLUMN bytes INTEGER /* once inflated */")
+    for (id_,) in connection.execute("SELECT id FROM shaderfacts_code").fetchall():
+        found = connection.execute("SELECT data FROM shaderfacts_code WHERE id = ?", (id_,))
+        (data,) = found.fetchone()
+        update = "UPDATE shaderfacts_code SET data = ?, bytes = ? WHERE id = ?"
+        connection.execute(update, (zlib.compress(data, 1), len(data), id_))
+
+
 #: The first takes format 1 to format 2. A new database goes through them all too.
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_to_format_2]
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_to_format_2, _to_format_3]

@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -86,7 +87,7 @@ class Store:
 
     def waiting_bytes(self) -> int:
         (total,) = self._connection.execute(
-            "SELECT total(length(data)) FROM shaderfacts_modules"
+            "SELECT total(bytes) FROM shaderfacts_modules"
             " CROSS JOIN shaderfacts_code USING (id) WHERE recipe IS NULL"
         ).fetchone()
         return int(total)
@@ -132,8 +133,10 @@ class Store:
         execute, digest = self._connection.execute, job.code.digest
         if self.find(digest):
             self._delete_rows(job.id)
+        dialect, data, path, text = job.code
         execute(
-            "INSERT OR IGNORE INTO shaderfacts_code VALUES (?, ?, ?, ?, ?)", (job.id, *job.code)
+            "INSERT OR IGNORE INTO shaderfacts_code VALUES (?, ?, ?, ?, ?, ?)",
+            (job.id, dialect, zlib.compress(data, 1), path, text, len(data)),
         )
         unknown = json.dumps(derived.unknown, sort_keys=True) if derived.unknown else None
         execute(
@@ -199,7 +202,8 @@ def checked_id(id_: int) -> int:
 def read_code(connection: sqlite3.Connection, id_: int) -> Code:
     """The stored module that any `id_` belongs to; `front_end.export` gives its facts again."""
     found = "SELECT dialect, data, path, text FROM shaderfacts_code WHERE id = ?"
-    return Code(*connection.execute(found, (module_of(id_),)).fetchone())
+    dialect, data, path, text = connection.execute(found, (module_of(id_),)).fetchone()
+    return Code(dialect, zlib.decompress(data), path, text)
 
 
 def _ends_in(path: str, tail: str) -> bool:

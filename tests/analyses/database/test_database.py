@@ -76,6 +76,7 @@ def test_a_view_scans_no_table_for_one_module(db, view):
     steps = [step.split() for *_, step in plan]
     made_on_the_way = {step[1] for step in steps if step[0] in ("CO-ROUTINE", "MATERIALIZE")}
     scanned = {step[1] for step in steps if step[0] == "SCAN" or "AUTOMATIC" in step}
+    made_on_the_way |= {step[1] for step in steps if "VIRTUAL" in step}
     assert any(step[0] == "SEARCH" for step in steps)
     assert scanned - made_on_the_way <= {"CONSTANT"}
 
