@@ -2,6 +2,9 @@
 
 import sqlite3
 
+from ..ir_export.facts import BadInput
+from ..ir_export.newer_grammar import newer_grammar
+
 
 class ShaderfactsError(Exception):
     """The call cannot be carried out as it was made, and nothing was changed."""
@@ -17,6 +20,15 @@ def check_sqlite() -> None:
         raise ShaderfactsError(f"shaderfacts needs SQLite 3.35 or later, and {found}")
     if not hasattr(sqlite3.Connection, "serialize"):  # It is optional before 3.36.
         raise ShaderfactsError(f"shaderfacts needs SQLite's `serialize`, and {found} without it")
+
+
+def check_grammar() -> None:
+    """Fail now, and once, if the user has named a grammar that cannot be read."""
+    try:
+        if newer_grammar():
+            from ..ir_export.spirv.binary import grammar  # noqa: F401
+    except BadInput as error:
+        raise ShaderfactsError(str(error)) from None
 
 
 def failure_line(name: str, cause: str) -> str:

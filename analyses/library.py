@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from .. import datalog
 from ..datalog.cache import cached
+from ..ir_export.newer_grammar import newer_grammar
 
 if TYPE_CHECKING:
     from ..datalog import Program, Relation
@@ -109,4 +110,6 @@ def release_digest() -> str:
     for pattern in _DECIDING:
         for path in sorted(_PACKAGE.glob(pattern)):
             digest.update(path.read_bytes())
+    if grammar := newer_grammar():
+        digest.update(grammar.read_bytes())
     return digest.hexdigest()

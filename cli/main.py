@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from ..analyses.errors import RunFailed, ShaderfactsError, check_sqlite
+from ..analyses.errors import RunFailed, ShaderfactsError, check_grammar, check_sqlite
 from ..datalog.errors import DatalogError
 from ..ir_export.facts import BadInput
 from .analyze import analyze
@@ -82,6 +82,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace", newline="\n")
     try:
         check_sqlite()
+        check_grammar()
         program(prog_name="shaderfacts")
     except (ShaderfactsError, DatalogError, BadInput, OSError) as error:
         print(one_line(str(error)), file=sys.stderr)

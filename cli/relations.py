@@ -12,7 +12,7 @@ def relations(
         str | None, typer.Argument(metavar="[NAME]", help="Describe this one in full.")
     ] = None,
 ) -> None:
-    """List the views and relations, or describe one."""
+    """List the views and relations, or describe one. `ops` lists every op name."""
     from ..analyses.results import reference
 
     if name is None:
@@ -21,3 +21,5 @@ def relations(
     else:
         entry = reference.entry(name)
         print(f"{entry.signature}  [{entry.kind}]\n\n{entry.doc.strip()}")
+        if name == "instruction":
+            print(f"\n{reference.entry('ops').doc}")

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from itertools import groupby
 from pathlib import Path
+from textwrap import fill
 from typing import NamedTuple
 
 from ...datalog.errors import unknown
@@ -14,7 +15,7 @@ from ..database import schema
 
 class Entry(NamedTuple):
     name: str
-    #: `view`, `fact`, `result`, `on demand` or `formula`.
+    #: `view`, `fact`, `result`, `on demand` or `formula`; or `names`, for the list of ops.
     kind: str
     signature: str
     doc: str
@@ -28,7 +29,7 @@ class Entry(NamedTuple):
 
 def entries() -> list[Entry]:
     relations = {**library.formulas(), **library.public_relations()}
-    return [*_views(), *map(_relation, relations.values())]
+    return [*_views(), *map(_relation, relations.values()), _ops()]
 
 
 def entry(name: str) -> Entry:
@@ -44,6 +45,18 @@ def _relation(relation: Relation) -> Entry:
         kind = "formula"
     topic = Path(relation.location.file).stem.replace("_", " ").capitalize()
     return Entry(relation.name, kind, library.signature(relation), relation.doc, topic)
+
+
+def _ops() -> Entry:
+    from ...ir_export.vocabulary import ops_by_class  # It loads the grammar.
+
+    parts = [
+        "Every `op` of `instruction`, by its usual `class`. NIR shares those that `instruction`"
+        " lists, and keeps its own names for the rest. An instruction of an extended set other than"
+        " GLSL's is `SET:NUMBER`, and one that no grammar has is `opcode_NUMBER`.",
+        *(f"`{class_}`: {', '.join(ops)}." for class_, ops in ops_by_class().items()),
+    ]
+    return Entry("ops", "names", "ops", "\n\n".join(fill(part, 100) for part in parts), "Ops")
 
 
 def _views() -> list[Entry]:

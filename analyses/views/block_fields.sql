@@ -1,56 +1,64 @@
 CREATE VIEW block_fields AS
 -- For each entry point, the innermost members of each block, such as `lights[].colour`, and whether
 -- it reads or writes them. Within an array, `byte_offset` is that in the first element.
-WITH RECURSIVE walk (module, variable, storage, id, path, part, byte_offset, bytes) AS (
-    SELECT module, variable, storage, id, member, (
-        SELECT part FROM buffer_block JOIN type_part USING (type)
-        WHERE buffer_block.variable = block_members.id
-            AND type_part.position = block_members.position
-    ), byte_offset, bytes
-    FROM block_members
-    UNION ALL
-    SELECT module, variable, storage, id, path || coalesce('.' || coalesce(
-        (SELECT nullif(name, '') FROM member_name WHERE type = own.type AND member = own.member),
-        own.member
-    ), '[]'), type_part.part, walk.byte_offset + coalesce(own.byte_offset, 0),
-        coalesce(own.bytes, walk.bytes)
-    FROM walk
-    CROSS JOIN type ON type.type = walk.part AND type.kind IN ('struct', 'array')
-    CROSS JOIN type_part ON type_part.type = walk.part
-    CROSS JOIN type AS inside ON inside.type = type_part.part
-    LEFT JOIN member_layout AS own ON own.type = walk.part AND own.member = type_part.position
-    WHERE type.kind = 'struct' OR inside.kind IN ('struct', 'array')
+WITH field (module, entry, entry_point, variable, storage, id, path, part, first, last) AS (
+    SELECT
+        members.module, entry.function, entry.name, members.variable, members.storage, members.id,
+        json_extract(leaf.value, '$[0]'), json_extract(leaf.value, '$[1]'),
+        json_extract(leaf.value, '$[2]'), json_extract(leaf.value, '$[3]')
+    FROM block_members AS members
+    CROSS JOIN entry_point AS entry
+        ON entry.function BETWEEN members.id & ~4398046511103 AND members.id | 4398046511103
+    -- As a subquery, the recursion runs only for the members that a query asks for.
+    CROSS JOIN json_each((
+        WITH RECURSIVE walk (path, part, first, bytes) AS (
+            SELECT members.member, part, members.byte_offset, members.bytes
+            FROM buffer_block JOIN type_part USING (type)
+            WHERE buffer_block.variable = members.id AND type_part.position = members.position
+            UNION ALL
+            SELECT
+                path || iif(type.kind = 'array', '[]', '.' || coalesce((
+                    SELECT nullif(name, '') FROM member_name
+                    WHERE type = own.type AND member = own.member
+                ), type_part.position)),
+                type_part.part, first + coalesce(own.byte_offset, 0),
+                coalesce(own.bytes, walk.bytes)
+            FROM walk
+            CROSS JOIN type ON type.type = walk.part AND type.kind IN ('struct', 'array')
+            CROSS JOIN type_part ON type_part.type = walk.part
+            LEFT JOIN member_layout AS own
+                ON own.type = walk.part AND own.member = type_part.position
+        )
+        SELECT json_group_array(
+            json_array(path, part, first, iif(bytes, first + bytes - 1, 1 << 62))
+        )
+        FROM walk CROSS JOIN type ON type.type = walk.part AND type.kind NOT IN ('struct', 'array')
+    )) AS leaf
 )
 SELECT
-    walk.module AS module,
-    entry.name AS entry_point,
-    walk.variable AS variable,
-    walk.storage AS storage,
-    walk.path AS field,
-    (SELECT name FROM type_name WHERE type = walk.part) AS type,
-    walk.byte_offset AS byte_offset,
-    coalesce(max(use.mode = 'read'), 0) AS is_read,
-    coalesce(max(use.mode = 'write'), 0) AS is_written,
-    iif(type.kind = 'vector', (
-        SELECT group_concat(substr('xyzw', component + 1, 1), '') FROM type_component
-        WHERE type_component.type = walk.part AND EXISTS (
-            SELECT 1 FROM bytes_use AS some
-            WHERE some.entry = entry.function AND some.variable = walk.id AND some.mode != 'query'
-                AND walk.byte_offset + component * type.width / 8 BETWEEN some.byte_offset
-                    AND iif(some.bytes, some.byte_offset + some.bytes - 1, 1 << 62)
+    field.module AS module,
+    field.entry_point AS entry_point,
+    field.variable AS variable,
+    field.storage AS storage,
+    field.path AS field,
+    (SELECT name FROM type_name WHERE type = field.part) AS type,
+    field.first AS byte_offset,
+    EXISTS (
+        SELECT 1 FROM bytes_use WHERE entry = field.entry AND variable = field.id AND mode = 'read'
+            AND byte_offset <= field.last AND (bytes = 0 OR field.first < byte_offset + bytes)
+    ) AS is_read,
+    EXISTS (
+        SELECT 1 FROM bytes_use WHERE entry = field.entry AND variable = field.id AND mode = 'write'
+            AND byte_offset <= field.last AND (bytes = 0 OR field.first < byte_offset + bytes)
+    ) AS is_written,
+    (
+        SELECT group_concat(substr('xyzw', component + 1, 1), '')
+        FROM type JOIN type_component USING (type)
+        WHERE type = field.part AND kind = 'vector' AND EXISTS (
+            SELECT 1 FROM bytes_use WHERE entry = field.entry AND variable = field.id
+                AND mode != 'query' AND field.first + component * width / 8
+                    BETWEEN byte_offset AND iif(bytes, byte_offset + bytes - 1, 1 << 62)
         )
-    ), NULL) AS used_components,
-    walk.id AS id
-FROM walk
-CROSS JOIN type ON type.type = walk.part AND type.kind != 'struct' AND NOT (
-    type.kind = 'array' AND EXISTS (
-        SELECT 1 FROM type_part JOIN type AS inside ON inside.type = type_part.part
-        WHERE type_part.type = walk.part AND inside.kind IN ('struct', 'array')
-    )
-)
-CROSS JOIN entry_point AS entry
-    ON entry.function BETWEEN walk.id & ~4398046511103 AND walk.id | 4398046511103
-LEFT JOIN bytes_use AS use ON use.entry = entry.function AND use.variable = walk.id
-    AND (walk.bytes = 0 OR use.byte_offset < walk.byte_offset + walk.bytes)
-    AND (use.bytes = 0 OR walk.byte_offset < use.byte_offset + use.bytes)
-GROUP BY walk.module, entry.function, entry.name, walk.id, walk.byte_offset, walk.path
+    ) AS used_components,
+    field.id AS id
+FROM field

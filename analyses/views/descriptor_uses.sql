@@ -8,8 +8,14 @@ SELECT
     descriptors.binding AS binding,
     descriptors.name AS name,
     descriptors.kind AS kind,
-    (entry.function, descriptors.id, 'read') IN (SELECT * FROM variable_use) AS is_read,
-    (entry.function, descriptors.id, 'write') IN (SELECT * FROM variable_use) AS is_written,
+    EXISTS (
+        SELECT 1 FROM variable_use
+        WHERE variable_use.entry = entry.function AND variable = descriptors.id AND mode = 'read'
+    ) AS is_read,
+    EXISTS (
+        SELECT 1 FROM variable_use
+        WHERE variable_use.entry = entry.function AND variable = descriptors.id AND mode = 'write'
+    ) AS is_written,
     descriptors.id AS id
 FROM descriptors
 CROSS JOIN entry_point AS entry

@@ -4,8 +4,9 @@ WITH known (id, text, named_by, placed_at) AS (
     -- SQLite searches each part by its key only if the parts' columns have one affinity.
     SELECT id, +text, id, +id FROM listing
     UNION ALL
-    -- A deref that no instruction spells out has only its path.
-    SELECT id, NULL, id, +id FROM name
+    -- A deref has its path for a name, and the line of the first instruction that computes it.
+    SELECT id, NULL, id, (SELECT instruction FROM deref_instruction WHERE deref = name.id) + 0
+    FROM name
     WHERE NOT EXISTS (SELECT 1 FROM listing WHERE listing.id = name.id)
     UNION ALL
     -- A value that the rules imply has its variable's name, and the line of its place in the code.

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from ...ir_export import newer_grammar
 from ...ir_export.facts import BadInput, Facts, module_id
 from ...ir_export.spirv import tools
 from ...ir_export.spirv.binary.grammar import Op
@@ -147,7 +148,9 @@ def _complaint(code: Module) -> str | None:
 
 def _check_rewritable(code: Module, context: Context) -> None:
     if code.obscure:
-        raise Unsafe(f"the operands of {code.obscure[0].name} are not known")
+        is_new = code.obscure[0].op != Op.ExtInst and not code.obscure[0].layout.complete
+        advice = f"; {newer_grammar.VARIABLE} can name a newer grammar" if is_new else ""
+        raise Unsafe(f"the operands of {code.obscure[0].name} are not known{advice}")
     if any(mark == "irregular" for _, mark in context.facts.marked):
         raise Unsafe("its control flow is not structured")
     groups = [i for i in code.globals if i.op == Op.GroupDecorate]

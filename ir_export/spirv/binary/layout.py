@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...facts import BadInput
-from .grammar import OPCODES, Op, Operands, bases, category, enumerants
+from .grammar import OPCODES, UNDERSTOOD, Op, Operands, all_enumerants, bases, category, enumerants
 
 _UNPRINTED = "%.0s"  # Takes the word that an enumerant or a string has already shown.
 
@@ -30,7 +30,7 @@ class Layout:
     literals: tuple[int, ...]
     template: str  # For `%`, with the result and the type if there are any, and the operand words.
     complete: bool  # Every word is accounted for.
-    familiar: bool  # The grammar has the opcode and all enumerants.
+    familiar: bool  # The packaged grammar has the opcode and all operands.
     fields: tuple[Field, ...]
 
 
@@ -92,7 +92,8 @@ class _Decoder:
         self.enumerants: list[int] = []
         self.fields: list[Field] = []
         self.saw_string = False
-        self.familiar = True
+        self.in_step = True  # The grammar has told the place of each operand so far.
+        self.understood = op in UNDERSTOOD
 
     def decode(self) -> Layout:
         opcode, count = OPCODES.get(self.op), len(self.words)
@@ -101,14 +102,16 @@ class _Decoder:
         else:
             self.text.append(f"%%%d = Op{opcode.name}" if opcode.has_result else f"Op{opcode.name}")
             self.text += ["%%%d"] * opcode.has_type
-            self._operands(opcode.operands)
+            self._operands(opcode.operands[: opcode.understood])
+            self.understood &= self.at == count
+            self._operands(opcode.operands[opcode.understood :])
         # Later versions of an instruction may gain operands.
         complete = opcode is not None and self.at == count
         literals = tuple(sorted(set(range(count)).difference(self.ids)))
         template = " ".join(self.text) + " %d" * (count - self.at)
         while self.at < count:
             self._word()
-        familiar = complete and self.familiar
+        familiar = complete and self.in_step and self.understood
         return Layout(tuple(self.ids), literals, template, complete, familiar, tuple(self.fields))
 
     def _operands(self, operands: Operands) -> None:
@@ -116,11 +119,11 @@ class _Decoder:
             kind, quantifier = operand["kind"], operand.get("quantifier")
             if not quantifier or self.at < len(self.words):
                 self._operand(kind)
-            while quantifier == "*" and self.familiar and self.at < len(self.words):
+            while quantifier == "*" and self.in_step and self.at < len(self.words):
                 self._operand(kind)
 
     def _operand(self, kind: str) -> None:
-        if not self.familiar:
+        if not self.in_step:
             return  # An unknown enumerant may have parameters, so what follows has no known place.
         if self.at >= len(self.words):
             raise BadInput(f"lacks an operand of kind {kind}")
@@ -161,8 +164,9 @@ class _Decoder:
             self.enumerants.append(self.at)
             inner = OPCODES.get(self.words[self.at])
             if inner is None or self.words[self.at] == Op.SpecConstantOp:
-                self.familiar = False
+                self.in_step = False
                 return
+            self.understood &= self.words[self.at] in UNDERSTOOD
             self._take(inner.name + _UNPRINTED, "Literal", [(None, inner.name)])
             self._operands(inner.operands)
         else:
@@ -180,12 +184,13 @@ class _Decoder:
 
     def _enumerant(self, kind: str, is_mask: bool) -> None:
         self.enumerants.append(self.at)
-        word, table = self.words[self.at], enumerants(kind)
+        word, table = self.words[self.at], all_enumerants(kind)
         parts = [1 << bit for bit in range(32) if word >> bit & 1] if is_mask and word else [word]
         if any(part not in table for part in parts):
             self._word()
-            self.familiar = False
+            self.in_step = False
             return
+        self.understood &= all(part in enumerants(kind) for part in parts)
         text = "|".join(table[part][0] for part in parts) + _UNPRINTED
         self._take(text, category(kind), [(part, table[part][0]) for part in parts])
         for part in parts:

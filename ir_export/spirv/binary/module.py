@@ -109,7 +109,7 @@ class Module:
     trailer: list[Instruction] = field(default_factory=list)
     instruction_sets: dict[int, str] = field(default_factory=dict)
     has_markers: bool = False  # As it was read: some instruction may have a line or a scope.
-    # Instructions of which the grammar does not explain every word.
+    # Instructions of which the grammar does not explain every word, or where control goes.
     obscure: list[Instruction] = field(default_factory=list)
 
     def instructions(self) -> Iterator[Instruction]:

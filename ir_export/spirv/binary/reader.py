@@ -7,7 +7,7 @@ from itertools import repeat
 from operator import attrgetter
 
 from ...facts import MOST_BYTES, MOST_INSTRUCTIONS, BadInput
-from .grammar import OPCODES, Op, values
+from .grammar import OPCODES, UNDERSTOOD, Op, values
 from .layout import Layout, fixed_layout, layout_of
 from .markers import LINE_OPS, attach_markers, debug_name, debug_sets, set_name
 from .module import MAGIC, TERMINATORS, Block, Function, Instruction, Module
@@ -232,8 +232,9 @@ def _nest(module: Module, instructions: list[Instruction]) -> None:
         else:
             if block:
                 current = _after_unknown_terminator(block)
-                if not block.body or block.body[-1].op in OPCODES:
+                if not block.body or block.body[-1].op in UNDERSTOOD:
                     raise refuse(block.label, "starts a block with no terminator")
+                module.obscure.append(block.body[-1])
             between = current if function.blocks else []
             if op == Op.Label:
                 block = Block(instruction, before=between)

@@ -1,7 +1,7 @@
 """A SPIR-V function's blocks as a graph."""
 
 from ...flow import Flow, analyse_flow
-from ..binary.grammar import OPCODES, Op
+from ..binary.grammar import UNDERSTOOD, Op
 from ..binary.markers import LINE_OPS
 from ..binary.module import Block, Function, Instruction
 
@@ -32,7 +32,7 @@ def merge_of(block: Block) -> Instruction | None:
 def graph_of(function: Function) -> dict[int, list[int]]:
     graph = {block.label.result: successors(block) for block in function.blocks}
     for block in function.blocks:
-        if (last := block.body[-1]).op not in OPCODES:
+        if (last := block.body[-1]).op not in UNDERSTOOD:
             graph[block.label.result] = [word for word in dict.fromkeys(last.args) if word in graph]
     return graph
 

@@ -15,7 +15,7 @@ from ...value_types import (
     scalar_type,
     struct_type,
 )
-from ..binary.grammar import OPCODES, Op, enumerant_name
+from ..binary.grammar import OPCODES, UNDERSTOOD, Op, enumerant_name
 from ..binary.module import Instruction
 
 DECORATING = frozenset({Op.Decorate, Op.DecorateId, Op.DecorateString})
@@ -93,7 +93,12 @@ class Declarations:
         """Take in the globals that have no result, ahead of the types that they bear on."""
         for instruction in instructions:
             op, args = instruction.op, instruction.args
-            if op in _ANNOTATIONS:
+            if op not in UNDERSTOOD:
+                # It may be a decoration, and those name their target first.
+                for target in args[:1]:
+                    self.decorations[target][str(op)] = []
+                self.pinned.update(instruction.ids())
+            elif op in _ANNOTATIONS:
                 self._annotate(instruction)
             elif op == Op.Capability:
                 self.capabilities.add(args[0])
@@ -101,9 +106,6 @@ class Declarations:
                 self.modes.append(instruction)
             elif op == Op.TypeForwardPointer:
                 self.types[args[0]] = Type(self._fact_id(args[0]), "pointer", components=1, words=2)
-            elif op not in OPCODES and args:
-                # It may be a decoration, and those name their target first.
-                self.decorations[args[0]][str(op)] = []
 
     def _annotate(self, instruction: Instruction) -> None:
         op, args = instruction.op, instruction.args

@@ -221,8 +221,9 @@ class FunctionExporter:
             meaning = refined(context, instruction, meaning)
         if op == Op.FunctionCall or not instruction.layout.familiar:
             meaning = Meaning(meaning.op, "effect", "unknown")
-        if not instruction.layout.complete:
-            operands = [word for word in args if self._may_be_operand(word, id_)]
+        if not instruction.layout.familiar:
+            words = operands if instruction.layout.complete else args
+            operands = [word for word in words if self._may_be_operand(word, id_)]
         if meaning.effect:
             context.facts.effect.append((id_, meaning.effect))
         if meaning.effect == "unknown":

@@ -1,6 +1,6 @@
 """Facts about types, constants, global variables and entry points."""
 
-from ..binary.grammar import OPCODES, Op, enumerant_name, values
+from ..binary.grammar import OPCODES, UNDERSTOOD, Op, enumerant_name, values
 from ..binary.layout import decode_string
 from ..binary.markers import debug_sets
 from ..binary.module import Instruction
@@ -75,7 +75,8 @@ def declare(context: Context, globals_: list[Instruction]) -> None:
             _export_unknown(context, instruction)
         elif instruction.type and op != Op.ExtInst:
             _export_value(context, id_, instruction)
-        names_variable = op in _NAMING and not addressed.keys().isdisjoint(instruction.args)
+        may_name = op in _NAMING or (instruction.result and op not in UNDERSTOOD)
+        names_variable = may_name and not addressed.keys().isdisjoint(instruction.args)
         if names_variable and debug.isdisjoint(instruction.ids()[:1]):
             addressed[instruction.result] = instruction
 

@@ -3,7 +3,7 @@
 from ...derefs import Deref
 from ...facts import RAY_STAGES
 from ...value_types import Type
-from ..binary.grammar import Op, enumerant_name, values
+from ..binary.grammar import Op, enumerant_name, spelled, values
 from ..binary.module import Instruction
 from .context import Context
 from .declarations import Decorated, marks_of
@@ -49,7 +49,7 @@ def export_variable(context: Context, id_: int, instruction: Instruction, functi
         marks |= _export_decorations(context, id_, decorations)
     root = context.deref_table.variable(id_, function, type_, storage, marks)
     context.derefs[instruction.result] = root
-    if len(instruction.args) > 1 and instruction.layout.familiar:
+    if len(instruction.args) > 1 and instruction.layout.ids:
         context.facts.initializer.append((id_, context.ids[instruction.args[1]]))
         root.whole = True
         keep_address(context, id_, instruction.args[1])
@@ -61,7 +61,7 @@ def _export_decorations(context: Context, id_: int, decorations: Decorated) -> f
         context.facts.binding.append((id_, descriptor_set, decorations["Binding"][0]))
     if "BuiltIn" in decorations:
         name = enumerant_name("BuiltIn", decorations["BuiltIn"][0])
-        context.facts.builtin.append((id_, name or str(decorations["BuiltIn"][0])))
+        context.facts.builtin.append((id_, spelled("BuiltIn", decorations["BuiltIn"][0])))
         moves = name.startswith(_MOVING_BUILTINS) and context.stages.intersection(RAY_STAGES)
         if moves or name in ("HelperInvocation", ""):
             return _VOLATILE

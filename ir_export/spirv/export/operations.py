@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
-from ..binary.grammar import GLSL, OPCODES, Op, extended_names, snake_case
+from ..binary.grammar import GLSL, OPCODES, UNDERSTOOD, Op, extended_names, snake_case
 from ..binary.module import TERMINATORS
 
 
@@ -106,6 +106,8 @@ _WORST = ("effect", "unknown", "")
 
 def _classify(op: int) -> tuple[str, str, str]:
     name, group = OPCODES[op].name, OPCODES[op].group
+    if op not in UNDERSTOOD:
+        return _WORST
     if name in _SPECIAL:
         return _SPECIAL[name]
     if name.startswith(_SHADER_CALLS):

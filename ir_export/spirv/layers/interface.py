@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ...builder import signed
 from ...value_types import FLOAT_FORMATS
-from ..binary.grammar import Op, enumerant_name, values
+from ..binary.grammar import Op, spelled, values
 from ..constant_operations import SETTABLE
 from ..export.context import Context
 from ..export.declarations import Scalar
@@ -87,7 +87,7 @@ def _size(context: Context, constant: int) -> tuple[int, int]:
 
 def _export_builtin_members(context: Context) -> None:
     names = {
-        (context.ids[struct_], position): enumerant_name("BuiltIn", number) or str(number)
+        (context.ids[struct_], position): spelled("BuiltIn", number)
         for struct_, members in context.declarations.member_decorations.items()
         for position, decorations in members.items()
         for number in decorations.get("BuiltIn", ())[:1]

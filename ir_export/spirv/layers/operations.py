@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from ..binary.grammar import OPCODES, Op, enumerant_name, enumerants, snake_case, values
+from ..binary.grammar import OPCODES, UNDERSTOOD, Op, enumerant_name, enumerants, snake_case, values
 from ..binary.module import Instruction
 from ..export.context import Context
 
@@ -70,7 +70,7 @@ _IMAGE_OPERANDS = {
     "const_offsets": ["offsets"],
 }
 _ATOMICS = frozenset(op for op, one in OPCODES.items() if one.name.startswith("Atomic"))
-_DESCRIBED = frozenset({*_BARRIERS, *_SUBGROUP_OPS, *_IMAGE_OPS, *_ATOMICS})
+_DESCRIBED = UNDERSTOOD & {*_BARRIERS, *_SUBGROUP_OPS, *_IMAGE_OPS, *_ATOMICS}
 
 
 def export_operations(context: Context) -> None:

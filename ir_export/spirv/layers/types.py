@@ -4,7 +4,7 @@ import re
 
 from ...derefs import LONGEST_NAME
 from ...glsl_names import array_name, handle_name, numeric_name
-from ..binary.grammar import OPCODES, Op, enumerant_name, snake_case
+from ..binary.grammar import OPCODES, Op, snake_case, spelled
 from ..binary.layout import decode_string
 from ..binary.module import Instruction
 from ..export.context import Context
@@ -39,12 +39,12 @@ def _export_parts(context: Context, instruction: Instruction) -> None:
         facts.length_constant.append((id_, context.ids[length]))
     facts.type_part += [(id_, position, context.ids[part]) for position, part in enumerate(parts)]
     if instruction.result in declarations.pointers:
-        facts.pointer_type.append((id_, enumerant_name("StorageClass", args[0]) or str(args[0])))
+        facts.pointer_type.append((id_, spelled("StorageClass", args[0])))
     elif declarations.types[instruction.result].kind == "opaque":
         facts.opaque_type.append((id_, _kind(op)))
     if op == Op.TypeImage:
-        dimension = enumerant_name("Dim", args[1]) or str(args[1])
-        format_ = enumerant_name("ImageFormat", args[6]) or str(args[6])
+        dimension = spelled("Dim", args[1])
+        format_ = spelled("ImageFormat", args[6])
         facts.image_type.append((id_, dimension, args[2], args[3], args[4], args[5], format_))
 
 
@@ -62,7 +62,7 @@ def _name(
         context.declarations.types[instruction.result],
     )
     if op == Op.TypePointer:
-        is_reference = enumerant_name("StorageClass", args[0]) == "PhysicalStorageBuffer"
+        is_reference = spelled("StorageClass", args[0]) == "PhysicalStorageBuffer"
         return f"{given.get(args[1]) or names.get(args[1], 'struct')}*" if is_reference else ""
     if op in (Op.TypeArray, Op.TypeRuntimeArray):
         length = default_of(context, args[1]) if op == Op.TypeArray else 0
@@ -73,7 +73,7 @@ def _name(
         kind = "sampler" if image is not instruction else "image" if use == 2 else "texture"
         flags = (depth == 1 and kind == "sampler", bool(arrayed), bool(multisampled))
         scalar = context.declarations.type_of(sampled).scalar
-        return handle_name(kind, scalar, enumerant_name("Dim", dimension), *flags)
+        return handle_name(kind, scalar, spelled("Dim", dimension), *flags)
     if type_.scalar:
         return numeric_name(type_)
     return "" if op == Op.TypeFunction else given.get(instruction.result) or _kind(op)

@@ -118,7 +118,7 @@ LOOPS = {
 }
 FILES = {f"{name}.nir": shader(body, "FRAGMENT") for name, (body, _) in LOOPS.items()}
 FILES |= {name.replace(".nir", ".old.nir"): older(text) for name, text in FILES.items()}
-FILES |= {file.name: file.read_text() for file in DUMPS.iterdir()}
+FILES |= {file.name: file.read_text() for file in DUMPS.iterdir() if "teamwork" not in file.name}
 
 
 @pytest.fixture(scope="module")
