@@ -5,8 +5,17 @@ layout(binding = 0) uniform sampler2D image;
 layout(binding = 1) uniform Settings { mat4 view; mat4 model; float angle; int n; int size; };
 layout(constant_id = 0) const int TILE = 4;
 
+int spread(int always_constant, int once_not) {
+    int total = 0;
+    for (int i = 0; i < n; i++) {
+        total += size / always_constant;
+        total += size / once_not; // expect: invariant-work integer division
+    }
+    return total;
+}
+
 void main() {
-    vec4 sum = vec4(0.0);
+    vec4 sum = vec4(spread(TILE, 2) + spread(3, n));
     for (int i = 0; i < n; i++) {
         sum += texture(image, given.xy); // expect: invariant-work texture lookup
         sum += texture(image, given.xy + float(i));
