@@ -11,6 +11,8 @@ from ..export.context import Context
 from ..export.declarations import NAMES
 from ..export.operations import ALL_CHAINS
 
+# glslang and Slang wrap a structured buffer in a block, whose one member the source never names.
+_WRAPPED = ("@data", "__member0")
 _SPELT_OUT = frozenset({Op.Constant, Op.ExtInst})
 
 
@@ -174,7 +176,8 @@ def _name_derefs(
             if deref.index:
                 step = f"[{value_name(deref.index)}]"
             elif parent.type.kind == "struct":
-                step = f".{member_names.get((parent.type.id, deref.position)) or deref.position}"
+                member = member_names.get((parent.type.id, deref.position))
+                step = "" if member in _WRAPPED else f".{member or deref.position}"
             elif parent.type.kind == "vector" and deref.position < 4:
                 step = f".{'xyzw'[deref.position]}"
             else:
