@@ -108,7 +108,7 @@ def lint(
     scale = wanted.evaluator().batch_scale  # This compiles it here, and not in each worker.
     shipped, silencer, found = checks.shipped(), Silencer(), []
     with closing(Pool(resources, total_weight(files, flags), observer)) as pool:
-        compiled = compile_inputs(files, flags, pool, purpose="lint")
+        compiled = compile_inputs(files, flags, pool, purpose="lint", is_whole_project=is_whole)
         items = (item for file in compiled for item in _items(file))
         batches = pool.map(partial(lint_batch, wanted, evaluators), items, scale)
         outcomes = (outcome for batch in batches for outcome in batch)

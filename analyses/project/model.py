@@ -90,6 +90,11 @@ class Project(NamedTuple):
             return os.path.relpath(Path(folder).resolve() / name, Path(self.root).resolve())
         return path
 
+    def constants(self) -> list[str]:
+        """Each specialisation constant that it sets, as `NAME=VALUE`."""
+        sets = (choices for table in self.tables for each in table.specialize for choices in each)
+        return [f"{name}={values[0]}" for choices in sets for name, values in choices]
+
     def table_for(self, path: str) -> Table:
         """A later table overrides an earlier one."""
         summed, below = Table(), self.below(path) if self.tables else ""

@@ -141,6 +141,11 @@ class _Section:
             self.fail(f"`{name}` in `{key}` must be a string, number or boolean, or a list of them")
         if any(re.search(r"[\0\n\r]", str(each)) for each in values):
             self.fail(f"`{name}` in `{key}` must be one line of text")
+        if key == "specialize":
+            from ...ir_export.spirv.specialize import is_value
+
+            if not all(is_value(str(each).lower()) for each in values):
+                self.fail(f"`{name}` in `{key}` must be a number, true or false")
         booleans = {True: "1", False: None} if key == "defines" else {True: "true", False: "false"}
         spelt = (booleans[each] if isinstance(each, bool) else str(each) for each in values)
         return tuple(dict.fromkeys(spelt))

@@ -12,11 +12,8 @@ from .inputs import stage_of
 _COMMENT = re.compile(r'(?s)//[^\r\n]*|/\*.*?(?:\*/|\Z)|("[^"\r\n]*")')
 _PRAGMA = re.compile(r"#[ \t]*pragma[ \t]+shader_stage[ \t]*\([ \t]*(\w+)[ \t]*\)")
 _ATTRIBUTE = re.compile(r'(?i)[\[,]\s*(?:shader\s*\(\s*"(\w+)"\s*\)|numthreads\s*\()')
-#: From within an attribute, past any others, to the name of the function that has them.
-_FUNCTION = re.compile(
-    r"[^\]]{0,500}+\]+(?:\s|#[^\r\n]*+|\[[^\]]{0,500}+\]+){0,500}+"
-    r"[^;{(]{0,200}?\b(\w+)\s*(?:<[^;{(]{0,200}>\s*)?\("
-)
+_TOKEN = re.compile(r'"[^"\r\n]*"|#[^\r\n]*|\w+|\S')
+_LONGEST_HEAD = 4000
 
 
 class Header(BadInput):
@@ -86,12 +83,27 @@ def _marked(code: str, stage: str | None) -> dict[str, str]:
     """`[numthreads]` alone makes a kernel, unless the file is known to be of a stage like that."""
     marked: dict[str, str] = {}
     for attribute in _ATTRIBUTE.finditer(code):
-        if function := _FUNCTION.match(code, attribute.end()):
+        if function := _function_after(code, attribute.end()):
             if attribute[1]:
-                marked[function[1]] = _known(attribute[1])
+                marked[function] = _known(attribute[1])
             else:
-                marked.setdefault(function[1], stage if stage in ("task", "mesh") else "comp")
+                marked.setdefault(function, stage if stage in ("task", "mesh") else "comp")
     return marked
+
+
+def _function_after(code: str, start: int) -> str | None:
+    """From within an attribute, past any others, to the name of the function that has them."""
+    brackets, angles, name = 1, 0, None
+    for token in (found[0] for found in _TOKEN.finditer(code, start, start + _LONGEST_HEAD)):
+        if brackets or token in "[]":
+            brackets = max(0, brackets + (token == "[") - (token == "]"))
+        elif angles or token == "<":
+            angles += (token == "<") - (token == ">")
+        elif token in "(;{":
+            return name if token == "(" else None
+        elif token.isidentifier():
+            name = token
+    return None
 
 
 def _pragma(code: str) -> str | None:

@@ -171,9 +171,11 @@ def compile_inputs(
     pool: Pool,
     skip: Callable[[Input, str], bool] | None = None,
     purpose: "Purpose" = "analyze",
+    is_whole_project: bool = False,
 ) -> Iterator[Compiled]:
     """The modules of each input, in order. `skip` is asked with the digest of its source."""
-    unclaimed = Unclaimed(flags.specialize)
+    settled = flags.project.constants() if flags.project and is_whole_project else []
+    unclaimed = Unclaimed([*settled, *flags.specialize])
 
     def items(input_: Input) -> Iterator[Item[tuple[Compiled, Build], Source]]:
         """Each build is a piece of work, with the limits of an input."""

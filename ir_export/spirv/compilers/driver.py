@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 from ....system import find_program
 from ...facts import BadInput
+from ..binary.reader import read_module
 from ..tools import MissingTool, complaint, run
 from .description import Compiler, NoSuchEntry, Request
 from .dxc import DXC
@@ -40,7 +41,10 @@ def compile_shader(request: Request, only: str | None = None) -> bytes:
     for compiler, program in compilers:
         if attempts := compiler.attempts(request):
             try:
-                return _compile(request, compiler, program, attempts)
+                data = _compile(request, compiler, program, attempts)
+                if compiler is not compilers[-1][0]:  # glslang makes a wreck of some HLSL.
+                    read_module(data)
+                return data
             except BadInput as error:
                 errors.append(error)
     if not errors:
