@@ -51,6 +51,12 @@ def lint(
             "--force-exclude", help="Pass over named files that a search would pass over."
         ),
     ] = False,
+    db: Annotated[
+        str | None,
+        typer.Option(
+            "--db", metavar="FILE", help="Analyse into this database, and store findings there."
+        ),
+    ] = None,
     list_checks: Annotated[
         bool, typer.Option("--list-checks", help="Describe the checks, and stop.")
     ] = False,
@@ -77,6 +83,7 @@ def lint(
             select=select or (),
             ignore=ignore or (),
             guard=run.Guard(baseline, update_baseline, stale_ignores, force_exclude),
+            db=db,
             engine=engine,
             flags=flags,
             resources=Resources(jobs, scheduler, time_limit, memory_limit),
@@ -105,6 +112,12 @@ def _summary(linted: "Linted") -> str:
         )
     if linted.written:
         parts = [f"{linted.written}: written, with {counted(linted.known, 'finding')}"]
+    if kernels := linted.kernels:
+        unchecked = f" ({linted.unchecked:,} not checked)" if linted.unchecked else ""
+        parts.append(
+            f"{counted(kernels.total(), 'kernel')} with shared memory: {kernels['free']:,} free,"
+            f" {kernels['race']:,} racy, {kernels['undecided']:,} undecided{unchecked}"
+        )
     counts = {
         "in the baseline": 0 if linted.written else linted.known,
         "mended, which --update-baseline would drop": linted.mended,

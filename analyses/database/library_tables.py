@@ -20,6 +20,15 @@ _REFERENCES = {
     "File": "source_file (file)",
     "Module": "shaderfacts_modules (id)",
 }
+#: What `lint --db` stores, by the module's name and id. Like derived rows, it goes with a release.
+LINT_TABLES = {
+    "shaderfacts_findings": """check_id TEXT, severity TEXT, message TEXT, file TEXT, line INTEGER,
+        function TEXT, instruction INTEGER, text TEXT, notes TEXT""",
+    "shaderfacts_kernels": "entry_point TEXT, verdict TEXT, reason TEXT, is_checked INTEGER",
+    "shaderfacts_conflicts": """entry_point TEXT, variable TEXT, verdict TEXT, reason TEXT,
+        file TEXT, line INTEGER, other_file TEXT, other_line INTEGER, instruction INTEGER,
+        other_instruction INTEGER, witness TEXT""",
+}
 
 
 def set_aside(connection: sqlite3.Connection) -> dict[str, str]:
@@ -43,6 +52,9 @@ def install(connection: sqlite3.Connection, tables: Iterable[Table]) -> None:
     for table in tables:
         name = _free_name(connection, table.name, ())
         owners.add(connection, owners.LIBRARY, name, _definition(table, name))
+    for name, columns in LINT_TABLES.items():
+        create = f"CREATE TABLE main.{name} (module TEXT, id INTEGER, {columns})"
+        owners.add(connection, owners.LIBRARY, name, create)
     _install_views(connection, ())
     # Fixed statistics, so that a join with `instructions` looks ids up, however it is written.
     connection.execute("ANALYZE sqlite_master")

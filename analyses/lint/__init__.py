@@ -6,3 +6,5 @@ FINDING = "finding"
 NOTE = "lint.note"
 #: Findings that the solver has yet to confirm, and what its questions name.
 SUSPECT, MISSED = "lint.suspect", "lint.missed"
+#: The kernels whose invocations a check compares.
+COMPARES = "lint.compares"

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..batches.limits import Resources
+from ..database.given import GivenDatabase
 from ..observer import Observer
 from ..source_map import Place
 from ..sources.flags import Flags
@@ -20,6 +21,7 @@ def lint(
     select: str | Iterable[str] = (),
     ignore: str | Iterable[str] = (),
     baseline: StrPath | None = None,
+    db: GivenDatabase | None = None,
     engine: str | None = None,
     flags: Flags | None = None,
     resources: Resources | None = None,
@@ -32,6 +34,7 @@ def lint(
         select=[select] if isinstance(select, str) else select,
         ignore=[ignore] if isinstance(ignore, str) else ignore,
         guard=run.Guard(None if baseline is None else os.fspath(baseline)),
+        db=db,
         engine=engine,
         flags=flags or Flags(),
         resources=resources or Resources(),

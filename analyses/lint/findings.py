@@ -7,12 +7,13 @@ from typing import NamedTuple
 from ...datalog import Fitted
 from ...datalog.schema import Row
 from ...ir_export.facts import BadInput, Facts, module_id
-from .. import library, solver
+from .. import library, races, solver
 from ..derive import Job, Wanted, derive_jobs
+from ..races.verdicts import KernelRow
 from ..source_map import Place, SourceMap
 from ..sources.front_end import Code
 from ..user_rules.loading import DEFAULT_LIMITS
-from . import FINDING, MISSED, NOTE, SUSPECT
+from . import COMPARES, FINDING, MISSED, NOTE, SUSPECT
 from .checks import Choice
 from .module_text import ModuleText, module_text
 
@@ -37,6 +38,9 @@ class Examined(NamedTuple):
 
     findings: list[Finding]
     text: ModuleText
+    kernels: Sequence[KernelRow]
+    #: Of its code.
+    digest: str
 
 
 def wanted_by(choice: Choice, own: Iterable[Fitted], engine: str | None) -> Wanted:
@@ -44,7 +48,8 @@ def wanted_by(choice: Choice, own: Iterable[Fitted], engine: str | None) -> Want
     inputs = sorted({name for checks in own for name in checks.inputs})
     read = [name for name in inputs if not library.public_relations()[name].is_input]
     shipped = FINDING, NOTE, SUSPECT, MISSED, "implied_value", *solver.READS
-    return Wanted((*shipped, *read), engine, narrow=choice)
+    compared = races.reads(filter(choice.has, races.CHECKS))
+    return Wanted((*shipped, COMPARES, *compared, *read), engine, narrow=choice)
 
 
 def lint_batch(
@@ -52,17 +57,27 @@ def lint_batch(
 ) -> list[Examined | BadInput]:
     jobs = [Job(module_id(number), code) for number, code in enumerate(codes, 1)]
     return [
-        result if isinstance(result, BadInput) else _examined(own, result.facts)
-        for result in derive_jobs(wanted, jobs)
+        result if isinstance(result, BadInput) else _examined(own, code, result.facts)
+        for code, result in zip(codes, derive_jobs(wanted, jobs), strict=True)
     ]
 
 
-def _examined(own: Sequence[Fitted], facts: Facts) -> Examined:
-    findings = _findings(own, facts)
-    return Examined(findings, module_text(facts, {finding.place.file for finding in findings}))
+def _examined(own: Sequence[Fitted], code: Code, facts: Facts) -> Examined:
+    source, kernels = SourceMap(lambda relation: facts.get(relation, ())), list[KernelRow]()
+    findings = _findings(own, facts, source)
+    if facts[COMPARES]:
+        from ..races.report import examine
+
+        alarms, kernels = examine(facts, source, {check for _, check in facts[COMPARES]})
+        findings += [
+            Finding(check, message, source.place(at), _notes(source, others))
+            for at, check, message, others in alarms
+        ]
+    text = module_text(facts, {finding.place.file for finding in findings})
+    return Examined(findings, text, kernels, code.digest)
 
 
-def _findings(own: Sequence[Fitted], facts: Facts) -> list[Finding]:
+def _findings(own: Sequence[Fitted], facts: Facts, source: SourceMap) -> list[Finding]:
     rows: list[Row] = list(facts.get(FINDING, ()))
     if facts[SUSPECT]:
         from ..solver.suspects import confirmed
@@ -71,7 +86,6 @@ def _findings(own: Sequence[Fitted], facts: Facts) -> list[Finding]:
     # One module at a time, so that a check's result does not depend on its batch.
     for checks in own:
         rows += checks.derive(facts, DEFAULT_LIMITS)[FINDING]
-    source = SourceMap(lambda relation: facts.get(relation, ()))
     others: dict[tuple[int, str], list[tuple[int, str]]] = defaultdict(list)
     for at, check, other, message in facts[NOTE]:
         others[at, check].append((other, message))

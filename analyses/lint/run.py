@@ -1,6 +1,7 @@
 """Lints files and folders."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ from ...ir_export.facts import BadInput
 from .. import library
 from ..batches.limits import Resources, Stopped
 from ..batches.pool import Item, Pool
+from ..database.given import GivenDatabase
 from ..derive import check_engine
 from ..errors import ShaderfactsError, failure_line
 from ..observer import Observer
@@ -64,6 +66,9 @@ class Linted:
     mended: int = 0
     #: The baseline, if it was written.
     written: str | None = None
+    #: How many kernels with shared memory have each verdict, and how many were not checked.
+    kernels: Counter[str] = field(default_factory=Counter)
+    unchecked: int = 0
 
 
 def list_checks(rules: GivenRules) -> dict[str, str]:
@@ -77,6 +82,7 @@ def lint(
     select: Iterable[str],
     ignore: Iterable[str],
     guard: Guard,
+    db: GivenDatabase | None = None,
     engine: str | None = None,
     flags: Flags,
     resources: Resources,
@@ -101,6 +107,12 @@ def lint(
     files = select_inputs(arguments, flags, guard.force_exclude, observer)
     is_whole = bool(project) and means_project(arguments)
 
+    if db is not None:
+        from ..analyze import analyze
+
+        # Before the slow part, since `db` may be refused. Failures are told below.
+        analyze(arguments, db, engine=engine, flags=flags, resources=resources)
+    kept: dict[str, Examined] = {}
     plans = [plan for plan in own if any(map(choice.needs, plan.program.rules[FINDING]))]
     evaluators = [datalog.Fitted(plan, engine) for plan in plans]
     wanted = wanted_by(choice, evaluators, engine)
@@ -114,6 +126,8 @@ def lint(
         outcomes = (outcome for batch in batches for outcome in batch)
         for input_, group in groupby(outcomes, key=lambda outcome: outcome[0].input):
             modules = list(_examined(group, linted, observer))
+            _count_kernels(modules, linted, observer)
+            kept |= {name: examined for name, _, examined in modules if db is not None}
             some = of_one_input(input_.name, modules, shipped.waste)
             some = [each for each in some if choice.has(each.finding.check)]
             texts = [examined.text for _, _, examined in modules]
@@ -123,7 +137,12 @@ def lint(
         linted.checks[STALE] = STALE_DESCRIPTION
         failed = linted.uncompiled | linted.unanalysed
         found += (e for e in silencer.stale(described, choice.has) if e.shader not in failed)
-    linted.found = once_each(e._replace(is_error=e.finding.check in shipped.errors) for e in found)
+    found = [each._replace(is_error=each.finding.check in shipped.errors) for each in found]
+    if db is not None:
+        from .storing import store
+
+        store(db, kept, found, observer)
+    linted.found = once_each(found)
     linted.silenced = len(once_each(silencer.silenced))
     if baseline:
         _hold_against(baseline, linted, choice, None if is_whole else files, guard.update_baseline)
@@ -163,6 +182,19 @@ def _examined(
         causes.add(plain if error else "")
         linted.failures.append(failure_line(input_.name + ("" if error else suffix), cause))
         observer.message(linted.failures[-1])
+
+
+def _count_kernels(
+    modules: list[tuple[str, str, Examined]], linted: Linted, observer: Observer
+) -> None:
+    told = set()
+    for name, _, examined in modules:
+        for kernel in examined.kernels:
+            linted.kernels[kernel.verdict] += 1
+            linted.unchecked += bool(kernel.unchecked) and kernel.verdict == "undecided"
+            if kernel.unchecked and kernel.unchecked not in told:
+                told.add(kernel.unchecked)
+                observer.message(f"{name}: not checked for races: {kernel.unchecked}")
 
 
 def _hold_against(

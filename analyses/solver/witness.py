@@ -7,7 +7,7 @@ it finds is run again with the ids, the uniforms and the iterations pinned, whic
 import struct
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from .running.inputs import SUBGROUP_SIZE
 from .running.scopes import Pins, World
 from .terms.deciding import Decider, Model
 from .terms.numbers import signed
-from .terms.term import TRUE, Kind, Term, all_of, evaluate, walk
+from .terms.term import FALSE, TRUE, Kind, Term, all_of, conjuncts, evaluate, walk
 
 OVER_BUDGET = "the solver's budget ran out"
 UNKNOWN_VALUE = "it rests on a value that is not known"
@@ -46,6 +46,22 @@ def deep_stack() -> Iterator[None]:
         yield
     finally:
         sys.setrecursionlimit(before)
+
+
+def can_hold(world: World, decider: Decider, claim: Term, core: Sequence[Term] = ()) -> bool | None:
+    """None if the budget runs out. The parts of the claim that bear on `core` are tried first."""
+    if core and claim is not FALSE:
+        seen = set(walk(core))
+
+        def bears(part: Term) -> bool:
+            symbols = (term.symbol for term in walk([part]) if term not in seen)
+            return all(of.kind in (Kind.ID, Kind.CHOICE) for of in symbols if of)
+
+        parts = list(conjuncts(claim))
+        few = list(filter(bears, parts))
+        if len(few) < len(parts) and decider.ask(few).can_hold is False:
+            return False
+    return decider.ask(world.with_laws([claim])).can_hold
 
 
 def search(world: World, decider: Decider, claim: Term, exact: Callable[[Pins], Term]) -> Outcome:

@@ -44,12 +44,17 @@ class Invocation(Inputs):
         return scope.once((value, component), make)
 
     def opaque(self, value: int, component: int, scope: Scope, kind: Kind = Kind.UNKNOWN) -> Term:
-        across = self.code.row("solver.same_across", value)[1:] if self.size else ()
-        args = (*scope.iterations, self.subgroup) if across == ("subgroup",) else scope.iterations
+        across = self.same_across(value, component)
+        args = (*scope.iterations, self.subgroup) if across == "subgroup" else scope.iterations
         of = Symbol(kind, (scope.calls, value, component), 0 if across else self.who)
         made = self.symbol(of, self.width(value, component), args)
         self.world.origins[made] = value, scope
         return made
+
+    def same_across(self, id_: int, component: int = 0) -> str:
+        """The scope in which a value is uniform, or a block runs as one, if there is one."""
+        found = self.code.component("solver.same_across", id_, component) if self.size else ()
+        return str(found[0]) if found else ""
 
     def _computed(self, instruction: Instruction, component: int, scope: Scope) -> Term | None:
         code, value = self.code, instruction.id
@@ -97,7 +102,7 @@ class Invocation(Inputs):
     def _across_lanes(self, value: int, component: int, scope: Scope) -> Term | None:
         if not self.size or self.code.row("subgroup_operation", value)[1:2] != ("elect",):
             return None
-        if self.code.row("solver.same_across", self.code.block_of(value)):
+        if self.same_across(self.code.block_of(value)):
             return self.lane.equals(0)
         of = Symbol(Kind.UNKNOWN, ("elected", scope.calls, value))
         return self.lane.equals(self.symbol(of, 32, (*scope.iterations, self.subgroup), high=127))

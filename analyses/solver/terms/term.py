@@ -206,6 +206,17 @@ def all_equal(first: Iterable[Term], second: Iterable[Term]) -> Term:
     return all_of(a.equals(b) for a, b in zip(first, second, strict=False))
 
 
+def conjuncts(condition: Term) -> Iterator[Term]:
+    waiting, seen = [condition], {TRUE}
+    while waiting:
+        if (part := waiting.pop()) not in seen:
+            seen.add(part)
+            if part.op == "iand":
+                waiting += part.args[::-1]
+            else:
+                yield part
+
+
 def walk(
     roots: Iterable[Term], seen: set[Term] | None = None, closed: tuple[Kind, ...] = (Kind.DERIVED,)
 ) -> Iterator[Term]:

@@ -13,7 +13,15 @@ from ...derefs import Deref
 from ...facts import RAY_STAGES
 from ..read.shader import Function, Instruction
 from ..semantics.buffers import Buffers
-from ..semantics.spaces import Lowered, Slots, constant_of, first_byte, lowered, slot_name
+from ..semantics.spaces import (
+    Lowered,
+    Slots,
+    constant_of,
+    first_byte,
+    lowered,
+    shared_stretches,
+    slot_name,
+)
 from .accesses import add_store, add_touch, mark_access, mask_of, written_components
 from .context import Context
 from .variables import Variables
@@ -115,6 +123,12 @@ class LoweredMemory:
         else:
             self._export_loose(instruction, access, operands)
         mark_access(self._context, instruction)
+        if access.kind.storage == "workgroup":
+            written = written_components(instruction, access.data)
+            self._context.facts.byte_access += [
+                (instruction.id, access.address[0].id, *stretch)
+                for stretch in shared_stretches(instruction, access.data, written)
+            ]
 
     def _root(self, space: _Space) -> Deref:
         if space.root is None:

@@ -1,6 +1,7 @@
 """Which memory a lowered intrinsic reaches: a space, and bytes in it where those are known."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -115,3 +116,19 @@ def first_byte(access: Instruction, kind: Lowered, offset: int, data: Instructio
     if kind.unit == "vec4s":
         start = start * _SLOT_BYTES + int(indices.get("component", 0)) * data.width // 8
     return start if 0 <= start < 1 << 31 else None
+
+
+def shared_stretches(
+    access: Instruction, data: Instruction, components: Iterable[int]
+) -> list[tuple[int, int]]:
+    """The start, from its offset, and the size of each component that a shared access covers."""
+    indices, size = access.form.indices, data.width // 8
+    if not size or indices.get("offset_shift", "0") != "0":
+        return []
+    if "shared2_amd" in access.form.op:
+        unit = size * (64 if indices.get("st64", "0") not in ("0", "false") else 1)
+        return sorted({(int(indices.get(f"offset{at}", 0)) * unit, size) for at in (0, 1)})
+    base, at = int(indices.get("base", 0)), list(components)
+    if at == list(range(data.components)):
+        return [(base, size * data.components)]
+    return [(base + component * size, size) for component in at]
