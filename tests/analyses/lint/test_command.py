@@ -58,15 +58,15 @@ def test_a_bom_and_crlf_change_nothing(lint):
 
 
 def test_without_lines_the_function_and_instruction_are_named(lint):
-    first, instruction, *_ = lint(without_lines()).out.splitlines()
+    first, instruction, *_ = lint(without_lines(), "--select", "dead-write").out.splitlines()
     assert first.startswith("a.spv: in `main`: the value stored to `data[0]`")
     assert "OpStore %" in instruction
 
 
 def test_checks_are_chosen_and_ignored_by_id(lint):
-    everything = ["dead-write", "index-out-of-bounds"]
+    everything = ["index-out-of-bounds", "dead-write"]
     assert checks(lint("a b.comp", "--format", "json")) == everything
-    assert checks(lint("a b.comp", "--format", "json", "--ignore", "Dead-Write")) == everything[1:]
+    assert checks(lint("a b.comp", "--format", "json", "--ignore", "Dead-Write")) == everything[:1]
     quiet = lint("a b.comp", "--ignore", ", ".join(everything))
     assert (quiet.status, quiet.out) == (0, "")
     wrong = lint("a b.comp", "--select", "dead-writes")

@@ -11,7 +11,7 @@ from shader_tools import CASES, assemble, assembly
 SHADERS = Path(__file__).with_name("shaders")
 EVERY_CHECK = (
     "dead-write,dead-initializer,unwritten-read,invariant-work,"
-    "loop-never-runs,loop-never-ends,index-out-of-bounds"
+    "loop-never-runs,loop-never-ends,index-out-of-bounds,undefined-math"
 )
 
 
@@ -53,7 +53,7 @@ def test_loops_in_ssa_form_give_the_same_findings(cli, name):
     subprocess.run(["spirv-opt", "--ssa-rewrite", "raw.spv", "-o", "ssa.spv"], check=True)
     found = findings(cli, "ssa.spv", "--ignore", "dead-write")
     expected = [place[1:] for place in expectations(SHADERS) if place[0].endswith(name)]
-    assert [(finding["line"], finding["check"]) for finding in found] == expected
+    assert sorted((finding["line"], finding["check"]) for finding in found) == expected
 
 
 @pytest.mark.parametrize(("stored_again", "count"), [("%c1", 1), ("%sum", 0)])

@@ -20,8 +20,8 @@ void main() {
     if (lid == 0u) for (int j = 0; j <= N; j++) sized[j] = j; // expect: index-out-of-bounds 0 to 5
     barrier();
     h += sized[5];
-    h += sized[6]; // expect: index-out-of-bounds reaches 6
-    if (N > 7) h += sized[7];
+    h += sized[N]; // expect: index-out-of-bounds reaches 6
+    if (N > 7) h += sized[N / 2 + 4];
 
     // The shader decides.
     h += wide[lid - 1u]; // expect: index-out-of-bounds reaches -1
