@@ -43,6 +43,13 @@ def optimize(
     debug: Annotated[
         bool, typer.Option("-g", help="Keep GLSL's lines, paths and text in the output.")
     ] = False,
+    pipeline: Annotated[
+        bool,
+        typer.Option(
+            "--pipeline",
+            help="The inputs are one pipeline: remove outputs that the next stage never reads.",
+        ),
+    ] = False,
     passes: Annotated[
         str | None,
         typer.Option("--passes", metavar="A,B,...", help="Run only these, in this order."),
@@ -101,6 +108,7 @@ def optimize(
             Options(**{name: value for name, value in given.items() if value is not None}),
             in_place=in_place,
             debug=debug,
+            pipeline=pipeline,
             flags=flags,
             resources=Resources(jobs, scheduler, time_limit, memory_limit),
             observer=observer,

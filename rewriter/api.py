@@ -28,6 +28,7 @@ from ..analyses.user_rules.files import (
 )
 from ..analyses.user_rules.loading import load_rules
 from ..ir_export.facts import BadInput
+from .driver.linking import Pipelines
 from .driver.pipeline import Options, Outcome, optimize_modules
 from .driver.targets import Targets
 from .editing.output import without_source
@@ -87,13 +88,15 @@ def optimize_files(
     *,
     in_place: bool = False,
     debug: bool = False,
+    pipeline: bool = False,
     flags: Flags | None = None,
     resources: Resources | None = None,
     observer: Observer | None = None,
 ) -> Written:
     """`out` is a file for one file, and else a folder. Without it, results go beside the inputs.
 
-    With `debug`, a module that is compiled from GLSL keeps its lines, files and text.
+    With `debug`, a module that is compiled from GLSL keeps its lines, files and text. With
+    `pipeline`, the inputs are the stages of one pipeline, beside those that the project declares.
     """
     flags, resources, observer = flags or Flags(), resources or Resources(), observer or Observer()
     flags.check()
@@ -111,8 +114,20 @@ def optimize_files(
         written.failures.append(failure_line(input_.name, str(cause)))
         observer.message(written.failures[-1])
 
+    def write(input_: Input, result: Outcome) -> None:
+        if problem := _write(targets, input_, result.data):
+            fail(input_, problem)
+            return
+        written.modules += 1
+        written.changes.update(result.changes)
+        if result.warning:
+            observer.message(f"{input_.name}: warning: {result.warning}")
+
+    pipelines = Pipelines([*paths, *targets.refused], flags, is_one=pipeline)
     observer.start(len(paths) + len(targets.refused))
     for input_, cause in targets.refused.items():
+        if pipelines.has(input_):
+            pipelines.hold(input_, None)
         fail(input_, cause)
         observer.advance(1)
     with closing(Pool(resources, sum(map(weight, paths)), observer)) as pool:
@@ -120,16 +135,17 @@ def optimize_files(
         items = (_item(debug, file) for file in files if file.parts)
         for batch in pool.map(partial(_optimize, options, shipped), items):
             for (input_, code), result in batch:
+                if pipelines.has(input_):
+                    pipelines.hold(input_, result if isinstance(result, Outcome) else None)
+                elif isinstance(result, Outcome):
+                    write(input_, result)
                 if not isinstance(result, Outcome):
                     fail(input_, f"{_cause(code, result)}{targets.what_is_left(input_)}")
-                elif problem := _write(targets, input_, result.data):
-                    fail(input_, problem)
-                else:
-                    written.modules += 1
-                    written.changes.update(result.changes)
-                    if result.warning:
-                        observer.message(f"{input_.name}: warning: {result.warning}")
             observer.advance(len(batch))
+        for warning in pipelines.link(pool, options):
+            observer.message(warning)
+    for input_, result in pipelines.outcomes():
+        write(input_, result)
     return written
 
 

@@ -35,6 +35,7 @@ from .findings import Examined, lint_batch, wanted_by
 from .found import Found, of_one_input, once_each
 from .selection import means_project, select_inputs
 from .silencing import STALE, STALE_DESCRIPTION, Silencer
+from .stages import StageChecks
 
 
 class Guard(NamedTuple):
@@ -118,21 +119,34 @@ def lint(
     wanted = wanted_by(choice, evaluators, engine)
     observer.start(len(files))
     scale = wanted.evaluator().batch_scale  # This compiles it here, and not in each worker.
-    shipped, silencer, found = checks.shipped(), Silencer(), []
+    shipped, silencer, found = checks.shipped(), Silencer(), list[Found]()
+    stages, waiting = StageChecks(files, flags, choice), {}
+
+    def report(input_: Input, modules: list[tuple[str, str, Examined]]) -> None:
+        some = of_one_input(input_.name, modules, shipped.waste)
+        some = [each for each in some if choice.has(each.finding.check)]
+        texts = [examined.text for _, _, examined in modules]
+        found.extend(silencer.filter(input_.name, some, texts, judges_headers=is_whole))
+
     with closing(Pool(resources, total_weight(files, flags), observer)) as pool:
         compiled = compile_inputs(files, flags, pool, purpose="lint", is_whole_project=is_whole)
-        items = (item for file in compiled for item in _items(file))
+        items = (item for file in stages.noting(compiled) for item in _items(file))
         batches = pool.map(partial(lint_batch, wanted, evaluators), items, scale)
         outcomes = (outcome for batch in batches for outcome in batch)
         for input_, group in groupby(outcomes, key=lambda outcome: outcome[0].input):
             modules = list(_examined(group, linted, observer))
             _count_kernels(modules, linted, observer)
             kept |= {name: examined for name, _, examined in modules if db is not None}
-            some = of_one_input(input_.name, modules, shipped.waste)
-            some = [each for each in some if choice.has(each.finding.check)]
-            texts = [examined.text for _, _, examined in modules]
-            found += silencer.filter(input_.name, some, texts, judges_headers=is_whole)
+            if input_ in stages.waiting:
+                waiting[input_] = modules
+            else:
+                report(input_, modules)
             observer.advance(1)
+        for problem in stages.run(pool, engine):
+            linted.failures.append(problem)
+            observer.message(problem)
+    for input_, modules in waiting.items():
+        report(input_, [(n, part, stages.added_to(one, input_, part)) for n, part, one in modules])
     if guard.stale_ignores or settings.stale_ignores:
         linted.checks[STALE] = STALE_DESCRIPTION
         failed = linted.uncompiled | linted.unanalysed

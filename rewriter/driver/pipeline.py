@@ -112,8 +112,11 @@ class _Job:
         return self.result or Outcome(self.data, {}, self.warning)
 
 
-def optimize_modules(modules: Sequence[bytes], options: Options) -> list[Outcome | BadInput]:
-    steps = list(steps_of(options))
+def optimize_modules(
+    modules: Sequence[bytes], options: Options, steps: Sequence[Step] | None = None
+) -> list[Outcome | BadInput]:
+    """`steps` take the place of those that the options ask for."""
+    steps = steps or list(steps_of(options))
     jobs = [_Job(data, number, options) for number, data in enumerate(modules, 1)]
     for step in steps:
         due = [job for job in jobs if job.start_round(step)]

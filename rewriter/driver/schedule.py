@@ -23,7 +23,7 @@ def _named(names: str) -> tuple[Pass, ...]:
     return tuple(PASSES[name] for name in names.split())
 
 
-_ALWAYS = -1.0
+ALWAYS = -1.0
 _SIMPLIFY = _named(
     "to-ssa copy-propagation forward-loads dead-writes common-subexpressions fold dead-code unroll"
 )
@@ -42,7 +42,7 @@ def steps_of(options: Options) -> Iterator[Step]:
         # It needs the parser, which is slow to load.
         from ..passes.requests.checking import pass_of
 
-        yield from (Step((pass_of(file, options.engine),), _ALWAYS) for file in options.rules)
+        yield from (Step((pass_of(file, options.engine),), ALWAYS) for file in options.rules)
     if options.passes is None:
         yield from _DEFAULT
     names = list(options.passes or ())
@@ -55,4 +55,4 @@ def steps_of(options: Options) -> Iterator[Step]:
             near = get_close_matches(name.lower(), PASSES, 1)
             advice = f"did you mean `{near[0]}`?" if near else "see --list-passes"
             raise ShaderfactsError(f"there is no pass `{name}`; {advice}")
-        yield Step((PASSES[name],), _ALWAYS)
+        yield Step((PASSES[name],), ALWAYS)

@@ -9,7 +9,7 @@ from .declarations import NAMES, marks_of
 from .memory import export_variable, keep_address
 from .operations import MEANINGS
 
-_STAGES = {
+STAGES = {
     "Vertex": "vertex",
     "TessellationControl": "tess_control",
     "TessellationEvaluation": "tess_evaluation",
@@ -44,7 +44,7 @@ def export_entry_points(context: Context) -> None:
     for instruction in context.declarations.modes:
         context.current, args = instruction, instruction.args
         if instruction.op == Op.EntryPoint:
-            stage = _STAGES.get(enumerant_name("ExecutionModel", args[0]), "unknown")
+            stage = STAGES.get(enumerant_name("ExecutionModel", args[0]), "unknown")
             context.stages.add(stage)
             entries.add(args[1])
             row = (context.ids[args[1]], stage, decode_string(args[2:]))

@@ -23,7 +23,9 @@ def export_interface(context: Context) -> None:
     for instruction in context.declarations.modes:
         if instruction.op == Op.EntryPoint:
             context.current, function = instruction, ids[instruction.args[1]]
-            facts.entry_interface += [(function, ids[listed]) for listed in instruction.ids()[1:]]
+            # While a module is being edited, it still lists the variables that have gone.
+            listed = filter(ids.__contains__, instruction.ids()[1:])
+            facts.entry_interface += [(function, ids[variable]) for variable in listed]
     _export_workgroup_sizes(context)
     _export_builtin_members(context)
     for target, decorations in context.declarations.decorations.items():
