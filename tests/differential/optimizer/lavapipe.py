@@ -58,27 +58,30 @@ class Lavapipe:
         return results
 
     def start(self):
-        manifest = os.environ.get(
-            "LAVAPIPE_ICD", f"/usr/share/vulkan/icd.d/lvp_icd.{platform.machine()}.json"
-        )
-        settings = {
-            "VK_ICD_FILENAMES": manifest,
-            "VK_DRIVER_FILES": manifest,
-            "NODEVICE_SELECT": "1",
-            "MESA_SHADER_CACHE_DISABLE": "true",
-            "LP_NUM_THREADS": "0",
-            # Each shader runs for microseconds, so LLVM's time to compile it is all the cost.
-            "GALLIVM_PERF": "nopt",
-            "LP_NATIVE_VECTOR_WIDTH": "128",
-        }
         pipe = subprocess.PIPE
-        return subprocess.Popen(self.command, stdin=pipe, stdout=pipe, env=os.environ | settings)
+        return subprocess.Popen(self.command, stdin=pipe, stdout=pipe, env=environment())
 
     def stop(self):
         if self.process:
             self.process.kill()
             self.process.communicate()
         self.process = None
+
+
+def environment():
+    manifest = os.environ.get(
+        "LAVAPIPE_ICD", f"/usr/share/vulkan/icd.d/lvp_icd.{platform.machine()}.json"
+    )
+    return os.environ | {
+        "VK_ICD_FILENAMES": manifest,
+        "VK_DRIVER_FILES": manifest,
+        "NODEVICE_SELECT": "1",
+        "MESA_SHADER_CACHE_DISABLE": "true",
+        "LP_NUM_THREADS": "0",
+        # Each shader runs for microseconds, so LLVM's time to compile it is all the cost.
+        "GALLIVM_PERF": "nopt",
+        "LP_NATIVE_VECTOR_WIDTH": "128",
+    }
 
 
 def forbid_unrolling(module):
