@@ -19,6 +19,10 @@ SELECT
     ) AS name,
     live.components AS components,
     (SELECT line FROM source_line WHERE id = live.holder) AS line,
-    (SELECT text FROM listing WHERE id = live.holder) AS text
+    (SELECT text FROM listing WHERE id = live.holder) AS text,
+    coalesce((
+        SELECT components FROM uniform_holder
+        WHERE function = live.function AND measure = live.measure AND holder = live.holder
+    ), 0) AS uniform_components
 FROM modules
 CROSS JOIN peak_holder AS live ON live.function BETWEEN modules.id AND modules.last_id
