@@ -11,7 +11,8 @@ from shader_tools import CASES, assemble, assembly
 SHADERS = Path(__file__).with_name("shaders")
 EVERY_CHECK = (
     "dead-write,dead-initializer,unwritten-read,invariant-work,"
-    "loop-never-runs,loop-never-ends,index-out-of-bounds,undefined-math"
+    "loop-never-runs,loop-never-ends,index-out-of-bounds,undefined-math,"
+    "divergent-barrier,divergent-derivative,missing-nonuniform"
 )
 
 
