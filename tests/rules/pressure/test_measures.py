@@ -1,10 +1,11 @@
 """Peaks that are small enough to count by eye."""
 
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import pytest
-from shader_tools import ROOT
+from shader_tools import ROOT, analysed
 
 import shaderfacts
 from pressure.support import TO_SSA, build, compute, derived, peaks, rows_of
@@ -132,3 +133,26 @@ def test_nir(version):
     rows = derived(export_nir(dump, module_id(1), path.name).facts)
     live = [size for _, measure, _, size in rows["peak_holder"] if measure == "components"]
     assert sorted(live) == [1, 1, 1, 4, 4, 40]
+
+
+@pytest.mark.parametrize("passes", [[], ["--ssa-rewrite"]])
+def test_uniform_values_are_told_from_others(tmp_path, passes):
+    (tmp_path / "a.comp").write_text(
+        """#version 450
+        layout(local_size_x = 64) in;
+        layout(push_constant) uniform Settings { vec4 low, high; };
+        layout(binding = 0) buffer Data { vec4 v[]; };
+        void main() {
+            float own = float(gl_LocalInvocationID.x);
+            v[0].x = dot(low, high) + own;
+            vec3 spread = vec3(gl_LocalInvocationID.xxx) + 1.0;
+            v[1].x = length(spread);
+        }"""
+    )
+    subprocess.run(["glslangValidator", "--quiet", "-V", "a.comp"], cwd=tmp_path, check=True)
+    module = subprocess.check_output(["spirv-opt", *passes, "comp.spv", "-o", "-"], cwd=tmp_path)
+    with closing(analysed(tmp_path, {"a.spv": module})) as db:
+        columns = "peak_components, uniform_components, peak_varying_components"
+        assert db.execute(f"SELECT {columns} FROM register_pressure").fetchall() == [(9, 8, 3)]
+        live = "SELECT components, uniform_components FROM live_at_peak WHERE measure GLOB 'c*'"
+        assert sorted(db.execute(live)) == [(1, 0), (4, 4), (4, 4)]
