@@ -112,12 +112,6 @@ def _summary(linted: "Linted") -> str:
         )
     if linted.written:
         parts = [f"{linted.written}: written, with {counted(linted.known, 'finding')}"]
-    if kernels := linted.kernels:
-        unchecked = f" ({linted.unchecked:,} not checked)" if linted.unchecked else ""
-        parts.append(
-            f"{counted(kernels.total(), 'kernel')} with shared memory: {kernels['free']:,} free,"
-            f" {kernels['race']:,} racy, {kernels['undecided']:,} undecided{unchecked}"
-        )
     counts = {
         "in the baseline": 0 if linted.written else linted.known,
         "mended, which --update-baseline would drop": linted.mended,
@@ -125,4 +119,11 @@ def _summary(linted: "Linted") -> str:
         "failed to compile": len(linted.uncompiled),
         "failed to be analysed": len(linted.unanalysed),
     }
-    return "; ".join(parts + [f"{count:,} {words}" for words, count in counts.items() if count])
+    parts += [f"{count:,} {words}" for words, count in counts.items() if count]
+    if kernels := linted.kernels:
+        unchecked = f" ({linted.unchecked:,} not checked)" if linted.unchecked else ""
+        parts.append(
+            f"{counted(kernels.total(), 'kernel')} with shared memory: {kernels['free']:,} free,"
+            f" {kernels['race']:,} racy, {kernels['undecided']:,} undecided{unchecked}"
+        )
+    return "; ".join(parts)
