@@ -18,6 +18,8 @@ from .checks import Choice
 from .module_text import ModuleText, module_text
 
 _MOST_NOTES = 4
+#: A finding's instruction, check and message, and other instructions with their notes.
+Alarm = tuple[int, str, str, list[tuple[int, str]]]
 
 
 class Note(NamedTuple):
@@ -63,21 +65,20 @@ def lint_batch(
 
 
 def _examined(own: Sequence[Fitted], code: Code, facts: Facts) -> Examined:
-    source, kernels = SourceMap(lambda relation: facts.get(relation, ())), list[KernelRow]()
-    findings = _findings(own, facts, source)
-    if facts[COMPARES]:
-        from ..races.report import examine
-
-        alarms, kernels = examine(facts, source, {check for _, check in facts[COMPARES]})
-        findings += [
-            Finding(check, message, source.place(at), _notes(source, others))
-            for at, check, message, others in alarms
-        ]
+    source = SourceMap(lambda relation: facts.get(relation, ()))
+    alarms, kernels = alarms_of(facts, source, own)
+    findings = [
+        Finding(check, message, source.place(at), _notes(source, others))
+        for at, check, message, others in alarms
+    ]
     text = module_text(facts, {finding.place.file for finding in findings})
     return Examined(findings, text, kernels, code.digest)
 
 
-def _findings(own: Sequence[Fitted], facts: Facts, source: SourceMap) -> list[Finding]:
+def alarms_of(
+    facts: Facts, source: SourceMap, own: Sequence[Fitted] = ()
+) -> tuple[list[Alarm], list[KernelRow]]:
+    """The findings by their ids, given a module's facts and what `wanted_by` derives of them."""
     rows: list[Row] = list(facts.get(FINDING, ()))
     if facts[SUSPECT]:
         from ..solver.suspects import confirmed
@@ -89,10 +90,13 @@ def _findings(own: Sequence[Fitted], facts: Facts, source: SourceMap) -> list[Fi
     others: dict[tuple[int, str], list[tuple[int, str]]] = defaultdict(list)
     for at, check, other, message in facts[NOTE]:
         others[at, check].append((other, message))
-    return [
-        Finding(check, message, source.place(at), _notes(source, others[at, check]))
-        for at, check, message in sorted(rows)
-    ]
+    alarms = [(at, check, message, others[at, check]) for at, check, message in sorted(rows)]
+    if not facts[COMPARES]:
+        return alarms, []
+    from ..races.report import examine
+
+    compared, kernels = examine(facts, source, {check for _, check in facts[COMPARES]})
+    return [*alarms, *compared], kernels
 
 
 def _notes(source: SourceMap, others: list[tuple[int, str]]) -> tuple[Note, ...]:
