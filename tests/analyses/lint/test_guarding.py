@@ -36,7 +36,7 @@ def places(lint):
 def test_a_hazard_needs_one_variant_and_a_dead_write_all_that_compile_it(lint):
     shader(
         *("float needed = o;", "float never = o;", "#if COUNT == 5", "float rare = o;"),
-        *("o = needed;", "#endif", OUTSIDE),
+        *("o = -needed;", "#endif", OUTSIDE),
     )
     settings = '[[shaders]]\nfiles = "*.comp"\ndefines = { COUNT = [4, 5, 6, "x", "y"] }'
     write(Path("shaderfacts.toml"), settings)
