@@ -83,7 +83,7 @@ void loops() {
     for (mediump int i = 0; i < 4; i++) results_int = i + 1; // 1..4
     // Each of these may wrap around.
     for (int i = 0; i <= k; i++) results_int = i + 1; // any
-    for (uint8_t i = uint8_t(11); i < uint8_t(255); i += uint8_t(7)) results_uint = uint(i); // 0..254
+    for (uint8_t i = uint8_t(11); i < uint8_t(255); i += uint8_t(7)) results_uint = uint(i); // 0..255
 }
 
 void main() {
