@@ -52,6 +52,11 @@ class Claim(NamedTuple):
     unordered: Term = FALSE
     holds: Term = FALSE
 
+    @property
+    def core(self) -> list[Term]:
+        """What a proof mostly turns on."""
+        return [self.overlaps, self.unordered]
+
 
 class Pair:
     """Two invocations of a workgroup."""

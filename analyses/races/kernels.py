@@ -17,7 +17,7 @@ from .witnesses import Witness, witness_of
 
 RACE, FREE, UNDECIDED = "race", "free", "undecided"
 #: For one kernel: z3's `rlimit`, and values that are followed.
-_BUDGET, _MOST_STEPS = 30_000_000, 150_000
+_BUDGET, _MOST_STEPS = 16_000_000, 80_000
 _MOST_CHAINS = 64
 
 
@@ -25,6 +25,9 @@ class Verdict(NamedTuple):
     verdict: str
     reason: str
     witness: Witness | None = None
+
+
+_APART = Verdict(FREE, "no two invocations meet at one place between two barriers")
 
 
 class Conflict(NamedTuple):
@@ -109,7 +112,7 @@ class Kernel:
         return [Site(point, deref, calls) for entry, calls in found if entry == self.entry]
 
     def may_hold(self, claim: Claim) -> bool | None:
-        return can_hold(self.world, self.decider, claim.holds, [claim.overlaps, claim.unordered])
+        return can_hold(self.world, self.decider, claim.holds, claim.core)
 
     def _barriers(self, relation: str) -> Barriers:
         own = [row[1] for row in self.code.rows("races.runs_barrier", self.entry)]
@@ -161,26 +164,27 @@ class Kernel:
             claim = self.pair.claim(first, second, self.sure)
             if claim.overlaps is not FALSE and claim.unordered is FALSE:
                 yield Verdict(FREE, "a barrier always lies between them")
-            elif (answer := self.may_hold(claim)) is False:
-                yield Verdict(FREE, "no two invocations meet at one place between two barriers")
             else:
-                yield self._confirmed(claim) if answer else Verdict(UNDECIDED, OVER_BUDGET)
+                yield self._decided(claim)
 
-    def _confirmed(self, claim: Claim) -> Verdict:
+    def _decided(self, claim: Claim) -> Verdict:
         sides, exact = (claim.first, claim.second), list[Claim]()
+        doubt = ""
         if not all(side.location.is_exact for side in sides):
-            return Verdict(UNDECIDED, "the bytes that an access covers are not known")
-        if self.code.rows("races.signals", self.entry):
-            return Verdict(UNDECIDED, "an atomic flag or a lock may order them")
+            doubt = "the bytes that an access covers are not known"
+        elif self.code.rows("races.signals", self.entry):
+            doubt = "an atomic flag or a lock may order them"
+        if doubt:
+            return _APART if self.may_hold(claim) is False else Verdict(UNDECIDED, doubt)
 
         def again(pins: Pins) -> Term:
             barriers = self._barriers("races.may_order")
             exact.append(Pair(self.world, pins).claim(sides[0].site, sides[1].site, barriers))
             return exact[-1].holds
 
-        run, doubt = search(self.world, self.decider, claim.holds, again)
+        run, doubt = search(self.world, self.decider, claim.holds, again, claim.core)
         if not run:
-            return Verdict(UNDECIDED, doubt)
+            return Verdict(UNDECIDED, doubt) if doubt else _APART
         if rests_on(claim.overlaps) & FROM_DATA and not for_any_data(claim, run.pins, self.decider):
             return Verdict(UNDECIDED, "an index comes from data, which may keep them apart")
         subgroups_matter = any(term.symbol == SUBGROUP_SIZE for term in walk([claim.holds]))

@@ -1,5 +1,6 @@
 """A race in words."""
 
+from ..solver.witness import is_workgroup_id
 from ..source_map import SourceMap
 from .kernels import Kernel
 from .witnesses import Party, Witness
@@ -40,7 +41,11 @@ class Wording:
 
     def given(self) -> str:
         witness = self._witness
-        needs = [f"`{name}` is {number}" for name, number in witness.uniforms.items() if name]
+        needs = [
+            f"`{name}` is {number}"
+            for name, number in witness.uniforms.items()
+            if name and (number or not is_workgroup_id(name))
+        ]
         needs = needs if len(needs) <= _MOST_INPUTS else [*needs[:_MOST_INPUTS], "so on"]
         if witness.subgroup_size:
             needs.append(f"subgroups have {witness.subgroup_size} lanes")

@@ -8,20 +8,26 @@ import struct
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from typing import NamedTuple
 
 from ...ir_export.value_types import FLOAT_FORMATS
+from .code import Unmodelled
 from .running.inputs import SUBGROUP_SIZE
 from .running.scopes import Pins, World
-from .terms.deciding import Decider, Model
+from .terms.deciding import Answer, Decider, Model
 from .terms.numbers import signed
 from .terms.term import FALSE, TRUE, Kind, Term, all_of, conjuncts, evaluate, walk
+from .terms.views import View, loosening, narrowing
 
 OVER_BUDGET = "the solver's budget ran out"
 UNKNOWN_VALUE = "it rests on a value that is not known"
 _INPUTS = (Kind.UNIFORM, Kind.DATA)
 _LIKELY_SUBGROUP = 5  # As a logarithm.
+#: The greatest uniform and iteration of each search. A small witness is quick to find and to run.
+_SIZES = ((3, 1), (255, 15), (65535, 65535), (1 << 64, 1 << 64))
+_MOST_RUNS, _MOST_STEPS_OF_A_RUN = 2, 12_000
 
 
 class Run(NamedTuple):
@@ -50,39 +56,78 @@ def deep_stack() -> Iterator[None]:
 
 def can_hold(world: World, decider: Decider, claim: Term, core: Sequence[Term] = ()) -> bool | None:
     """None if the budget runs out. The parts of the claim that bear on `core` are tried first."""
-    if core and claim is not FALSE:
-        seen = set(walk(core))
-
-        def bears(part: Term) -> bool:
-            symbols = (term.symbol for term in walk([part]) if term not in seen)
-            return all(of.kind in (Kind.ID, Kind.CHOICE) for of in symbols if of)
-
-        parts = list(conjuncts(claim))
-        few = list(filter(bears, parts))
-        if len(few) < len(parts) and decider.ask(few).can_hold is False:
-            return False
-    return decider.ask(world.with_laws([claim])).can_hold
-
-
-def search(world: World, decider: Decider, claim: Term, exact: Callable[[Pins], Term]) -> Outcome:
-    """`exact` gives the claim again, of invocations that have these pins."""
+    if _is_plainly_false(world, decider, claim, core):
+        return False
     asked = world.with_laws([claim])
-    answer = decider.ask(asked)
-    if not answer.can_hold:
-        return Outcome(doubt="" if answer.can_hold is False else OVER_BUDGET)
+    return decider.ask_in(_view(world, _SIZES[1]), asked).can_hold or decider.ask(asked).can_hold
+
+
+def search(
+    world: World,
+    decider: Decider,
+    claim: Term,
+    exact: Callable[[Pins], Term],
+    core: Sequence[Term] = (),
+) -> Outcome:
+    """`exact` gives the claim again, of invocations that have these pins."""
+    if _is_plainly_false(world, decider, claim, core):
+        return Outcome()
+    asked = world.with_laws([claim])
     wishes = [world.wishes[term] for term in walk(asked) if term in world.wishes]
-    free = _free_operations(asked)
-    for tastes in (_plain(world, [*asked, *wishes]), []):
-        model, kept = answer.model, asked
-        for taste in [all_of(wishes), *tastes]:
-            if evaluate(taste, model) and all(s in model for s in walk([taste]) if s.symbol):
-                kept = [*kept, taste]
-            elif (better := decider.ask([*kept, taste])).can_hold:
-                model, kept = better.model, [*kept, taste]
-        pins = _pins(world, model)
-        if (rest := _whatever_is_unknown(world, decider, exact(pins), free)) is not None:
-            return Outcome(Run(pins, rest))
-    return Outcome(doubt=UNKNOWN_VALUE if decider.budget > 0 else OVER_BUDGET)
+    free, tastes = _free_operations(asked), [all_of(wishes), *_plain([*asked, *wishes], world)]
+    tried: list[Pins] = []
+    for sizes in _SIZES:
+        ask = partial(decider.ask_in, _view(world, sizes))
+        if not (answer := ask(asked)).can_hold:
+            continue
+        if (pins := _pins(world, _to_taste(ask, asked, answer.model, tastes))) not in tried:
+            tried.append(pins)
+            with suppress(Unmodelled), world.allowing(_MOST_STEPS_OF_A_RUN):
+                if (rest := _whatever_is_unknown(world, decider, exact(pins), free)) is not None:
+                    return Outcome(Run(pins, rest))
+        if len(tried) == _MOST_RUNS:
+            break
+    if tried:
+        return Outcome(doubt=UNKNOWN_VALUE)
+    return Outcome(doubt=OVER_BUDGET if answer.can_hold is None else "")
+
+
+def _is_plainly_false(world: World, decider: Decider, claim: Term, core: Sequence[Term]) -> bool:
+    if claim is FALSE:
+        return True
+    loosened, seen = world.views.setdefault((), loosening()), set(walk(core))
+
+    def bears(part: Term) -> bool:
+        symbols = (term.symbol for term in walk([part]) if term not in seen)
+        return all(of.kind in (Kind.ID, Kind.CHOICE) for of in symbols if of)
+
+    if core and decider.ask(loosened(filter(bears, conjuncts(claim)))).can_hold is False:
+        return True
+    return decider.ask(loosened(world.with_laws([claim]))).can_hold is False
+
+
+def _view(world: World, sizes: tuple[int, int]) -> View:
+    def most(term: Term) -> int:
+        if term.symbol and term.symbol.kind is Kind.UNIFORM and not _is_float(world, term):
+            return sizes[0]
+        is_iteration = term.symbol and term.symbol.kind is Kind.CHOICE
+        return sizes[1] if is_iteration else term.high
+
+    return world.views.setdefault(sizes, narrowing(most))
+
+
+def _to_taste(
+    ask: Callable[[list[Term]], Answer], asked: list[Term], model: Model, tastes: list[Term]
+) -> Model:
+    """A model that has as many of the tastes as will go together, the first ones first."""
+    if (best := ask([*asked, *tastes])).can_hold:
+        return best.model
+    for taste in tastes:
+        if evaluate(taste, model) and all(term in model for term in walk([taste]) if term.symbol):
+            asked = [*asked, taste]
+        elif (better := ask([*asked, taste])).can_hold:
+            model, asked = better.model, [*asked, taste]
+    return model
 
 
 def rests_on(term: Term) -> set[Kind]:
@@ -109,21 +154,24 @@ def inputs_of(world: World, values: Model, kind: Kind) -> dict[str, int | float]
     return dict(sorted(found.items()))
 
 
-def _plain(world: World, conditions: list[Term]) -> list[Term]:
-    """What makes a witness easy to follow and quick to run, the most wanted first."""
+def _plain(conditions: list[Term], world: World) -> list[Term]:
+    """What makes a witness likely and easy to follow, the most wanted first."""
     symbols = [(term, term.symbol) for term in walk(conditions) if term.symbol]
-    choices = [term for term, of in symbols if of.kind is Kind.CHOICE]
     ids = [term for term, of in symbols if of.kind is Kind.ID and of.owner]
     numbers = [term for term, of in symbols if of.kind in _INPUTS and not _is_float(world, term)]
-    groups = [term for term in numbers if world.labels.get(term, ("",))[0].startswith("gl_WorkG")]
+    groups = [term for term in numbers if is_workgroup_id(world.labels[term][0])]
     return [
-        *(all_of(term.below(most) for term in choices) for most in (1, 2, 8, 64)),
+        *(term.equals(_LIKELY_SUBGROUP) for term, of in symbols if of == SUBGROUP_SIZE),
         all_of(term.equals(0) for term in groups),
         all_of(~term.equals(0) for term in numbers if term not in groups),
-        *(all_of(term.below(most) for term in numbers) for most in (3, 65, 1025, 1 << 16)),
-        *(term.equals(_LIKELY_SUBGROUP) for term, of in symbols if of == SUBGROUP_SIZE),
-        *(all_of(term.below(most) for term in ids) for most in (2, 8)),
+        all_of(term.below(64) for term in numbers),
+        all_of(term.equals(0) for term, of in symbols if of.kind is Kind.CHOICE),
+        all_of(term.below(4) for term in ids),
     ]
+
+
+def is_workgroup_id(label: str) -> bool:
+    return label.startswith("gl_WorkGroupID.")
 
 
 def _is_float(world: World, term: Term) -> bool:

@@ -110,7 +110,7 @@ class Loops(Paths):
 
         def make() -> int:
             low, most = -1, min((self.code.row("solver.trips", loop) or (0, _LAST))[1], _LAST)
-            for high in (0, 1, 2, 4, 8, 16, 32, 64, 256, 4096, 1 << 20):
+            for high in (1, 8, 16, 64, 1 << 16):
                 if stops(high := min(high, most)):
                     while high - low > 1:
                         middle = (low + high) // 2
@@ -168,7 +168,7 @@ class Loops(Paths):
         step, state = self._recurrence(phi, component, loop, outer)
         if step:
             return first + step * resized(iteration, step.width)
-        most = _MOST_RUN if self.pins is not None else _MANY if state else _FEW
+        most = _MOST_RUN if self.pins is not None else _MANY if state else self._few(scope)
         if iteration.is_constant and iteration.low <= most:
             return self._run_to(phi, component, scope)
         cycle = self._cycle(state, loop, outer) if state else None
@@ -182,6 +182,13 @@ class Loops(Paths):
             return self._unknown_phi(phi, component, scope, first)
         scopes = [(iteration.equals(n), self.numbered(loop, outer, n)) for n in range(end)]
         return choose([(test, self.value(phi, component, each)) for test, each in scopes])
+
+    def _few(self, scope: Scope) -> int:
+        """Iterations to work out of a phi that may depend on anything: all of a short loop."""
+        key = "bound", scope.loops[-1]
+        if scope.role is Role.MAIN:
+            self._bound(scope.loops[-1], scope.outer)
+        return _FEW if scope.outer.known(key, _LAST) <= _FEW else 0
 
     def _unknown_phi(self, phi: int, component: int, scope: Scope, first: Term) -> Term:
         held = self.opaque(phi, component, scope)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from enum import Enum, auto
 from typing import Any, TypeVar
 
 from ..code import Code, Unmodelled
 from ..terms.term import TRUE, Kind, Symbol, Term, constant, symbol, walk
+from ..terms.views import View
 
 T = TypeVar("T")
 #: Values for symbols, by the symbol and the values of its arguments.
@@ -49,6 +51,10 @@ class Scope:
 
         return self.once((loop, iteration, runs, role), make)
 
+    def known(self, key: Hashable, otherwise: T) -> T:
+        found: T = self._memo.get(key, otherwise)
+        return found
+
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self._memo:
             self._memo[key] = make()
@@ -69,6 +75,7 @@ class World:
         self.labels: dict[Term, tuple[str, str]] = {}
         #: The value that an unknown symbol stands for.
         self.origins: dict[Term, tuple[int, Scope]] = {}
+        self.views: dict[Hashable, View] = {}
 
     def with_laws(self, conditions: Iterable[Term]) -> list[Term]:
         found, seen = list(conditions), set[Term]()
@@ -77,6 +84,16 @@ class World:
                 if term in self.laws:
                     found += [law() for law in list(self.laws[term].values())]
         return found
+
+    @contextmanager
+    def allowing(self, steps: int) -> Iterator[None]:
+        """So that one attempt does not use up all the steps."""
+        spared = max(self.steps_left - steps, 0)
+        self.steps_left -= spared
+        try:
+            yield
+        finally:
+            self.steps_left += spared
 
     def step(self) -> None:
         self.steps_left -= 1

@@ -8,9 +8,10 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from .term import FALSE, TRUE, Kind, Term, all_equal, walk
+from .views import View
 
 #: In z3's `rlimit`, of which a few million take a second.
-MOST_FOR_A_QUESTION = 3_000_000
+MOST_FOR_A_QUESTION = 1_500_000
 #: What it costs to hand z3 a term, in the same unit.
 _COST_OF_A_TERM = 200
 #: Ops whose circuits grow with the square of their width, and whose operands are often small.
@@ -46,6 +47,13 @@ class Decider:
             self._answers[asked, most] = self._check(claims, symbols, most, "sat")
         return self._answers[asked, most]
 
+    def ask_in(self, view: View, conditions: Sequence[Term]) -> Answer:
+        """The model is one for the symbols of the conditions as they are given."""
+        can_hold, model = self.ask(view(conditions))
+        symbols = (term for term in walk(conditions) if term.symbol) if can_hold else ()
+        images = ((term, view.images[term]) for term in symbols)
+        return Answer(can_hold, {term: model.get(image, image.low) for term, image in images})
+
     def always_met(self, given: Sequence[Term], met: Term) -> bool:
         """Whenever `given` holds, `met` does for some values of the symbols that only it has."""
         import z3
@@ -65,6 +73,7 @@ class Decider:
         steps = ("propagate-values", "solve-eqs", "simplify", "bit-blast") if last == "sat" else ()
         solver = z3.Then("simplify", *steps, last, ctx=self._context).solver()
         solver.set("rlimit", min(most, self.budget))
+        solver.set("ctrl_c", False)  # Or an interruption would pass for an answer.
         solver.add(claims)
         outcome = solver.check()
         count = solver.statistics().get_key_value("rlimit count")
@@ -79,7 +88,9 @@ class Decider:
         """That the conditions hold, and that the symbols keep to their intervals."""
         import z3
 
-        self._context = self._context or z3.Context()
+        if not self._context:
+            # If a limit interrupts its making, its destructor still asks for `owner`.
+            self._context = type("Context", (z3.Context,), {"owner": False})()
         if self.budget <= 0:
             return [z3.BoolVal(True, self._context)]
         for term in walk(conditions, self._seen):
