@@ -1,6 +1,6 @@
 """The claim that two invocations race on a pair of accesses."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -119,7 +119,15 @@ class Pair:
             scope = run.at(site.calls, site.point)
             memories = (row[3] for row in self.code.rows("races.access", site.point))
             in_bytes = any(memory in self._in_bytes for memory in memories)
-            return Side(run, site, scope, locate(run, site.point, site.deref, scope, in_bytes))
+            place = partial(locate, run, site.point, site.deref, in_bytes=in_bytes)
+            # A counter that indexes an array leaves it long before it wraps.
+            was_valid = all_of(
+                run.reaches(site.point, earlier).implies(place(earlier).is_valid)
+                for earlier in run.before_wraps(site.point, scope)
+                if not in_bytes
+            )
+            location = place(scope)
+            return Side(run, site, scope, location._replace(is_valid=location.is_valid & was_valid))
 
         return run.start.once(site, make)
 

@@ -2,7 +2,7 @@
 
 _HANDED_OVER = (
     *("known", "source", "phi_takes", "implied", "sixteen_bits", "followed_cell", "changes"),
-    *("trips", "same_across", "unchanging", "holds_data"),
+    *("trips", "same_across", "unchanging", "holds_data", "broadcast"),
 )
 #: What `rules/solving.dl` derives for a module that has a question.
 READS = tuple(f"solver.{name}" for name in _HANDED_OVER)

@@ -71,14 +71,17 @@ class Inputs(Variables):
             if builtin and self.size and (known := self._builtin(builtin[0], index)):
                 return resized(known, self.width(load, component))
             return self._contents(load, address, component)
-        if not code.row("solver.holds_data", load):
+        if broadcast := code.row("solver.broadcast", load):
+            likely, kind = self.value(broadcast[1], component, self.start), Kind.UNKNOWN
+        elif code.row("solver.holds_data", load):
+            likely, kind = self._contents(load, address, component), Kind.DATA
+        else:
             return self.opaque(load, component, scope)
-        # Another invocation may change it. A witness does without that.
-        contents = self._contents(load, address, component)
+        # A proof must allow for what other invocations do to it. A witness need not.
         if self.pins is not None:
-            return contents
-        loaded = self.opaque(load, component, scope, Kind.DATA)
-        self.world.wishes[loaded] = loaded.equals(contents)
+            return likely
+        loaded = self.opaque(load, component, scope, kind)
+        self.world.wishes[loaded] = loaded.equals(likely)
         return loaded
 
     def width(self, value: int, component: int) -> int:

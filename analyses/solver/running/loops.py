@@ -4,6 +4,7 @@ An iteration is a symbol. What is said of it is true of every iteration that run
 of others too. So a proof covers all runs, and a witness has to be run again with pins.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..terms.lowering import resized
@@ -67,6 +68,21 @@ class Loops(Paths):
         if iteration.is_constant:
             return self.numbered(scope.loops[-1], scope.outer, iteration.low - 1)
         return scope.outer.within(scope.loops[-1], iteration - 1, scope.runs & ~iteration.equals(0))
+
+    def before_wraps(self, point: int, scope: Scope) -> Iterator[Scope]:
+        """At `point` again, on each earlier iteration after which a counter would wrap."""
+        for depth, iteration in enumerate(scope.iterations):
+            level = scope
+            while len(level.iterations) > depth + 1 or not level.loops:
+                level = level.outer if level.loops else level.caller or level
+            loop, outer = level.loops[-1], level.outer
+            for earlier in self._before_wrapping(loop, outer) if iteration.high > _MANY else ():
+                inner = outer.within(loop, earlier, earlier.below(iteration))
+                for each in (*scope.calls[len(level.calls) :], point):
+                    for nested in self.code.nest(self.code.block_of(each))[len(inner.loops) :]:
+                        inner = inner.within(nested, constant(0), TRUE)
+                    inner = inner if each == point else self.enter(each, inner)
+                yield inner
 
     def _runs(self, loop: int, outer: Scope, iteration: Term) -> Term:
         """Each iteration before this one goes round: said of those that are likely to matter."""

@@ -58,7 +58,8 @@ RACE = {
     "uniform_index_from_data": "s[words[0]] = 1.0;",
     "more_invocations_than_bins": "s[words[GID] & 15u] += 1.0;",
     "test_of_computed_data": "if (sqrt(reals[GID]) * 3.0 > 1.0) count++;",
-    "ticket_is_too_small": "uint at = atomicAdd(count, 1u); s[at] = 1.0; reals[GID] = s[ME];",
+    "count_from_the_leader": """if (ME == 0u) count = (p.n + 63u) / 64u; barrier();
+        for (uint i = 0u; i < count; i++) { s[ME] = 1.0; barrier(); reals[i] = s[ME ^ 1u]; }""",
     "blocks_overlap": _BLOCKS % "a.words[2u * ME + 1u] = 1u; b.pairs[63u - ME].y = 2u;",
     "matrices_overlap": _MATRIX % "coopMatStoreNV(m, s, gl_SubgroupID * 127u, 8u, false);",
     "matrix_reads_far": _MATRIX
@@ -72,6 +73,8 @@ UNDECIDED = {
     "guard_from_shared_rank": """shared uint rank[64]; shared float best;
         void main() { rank[ME] = (ME + words[0]) % 64u; barrier();
                       if (rank[ME] == 0u) best = 1.0; }""",
+    "clamped_count": """if (ME == 0u) count = min(words[0], 32u); barrier();
+        if (ME < count) s[ME] = 1.0; if (ME < 32u) s[63u - ME] = 2.0;""",
     "ticket_is_cut": "s[atomicAdd(count, 1u) % 8u] = 1.0;",
     "counter_is_reset": "s[atomicAdd(count, 1u)] = 1.0; atomicExchange(count, 0u);",
     "divergent_barrier": _SWAP % ("if (ME < 32u) barrier(); else barrier();", 33),
