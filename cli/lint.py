@@ -57,6 +57,12 @@ def lint(
             "--db", metavar="FILE", help="Analyse into this database, and store findings there."
         ),
     ] = None,
+    subgroup_size: Annotated[
+        int | None,
+        typer.Option(
+            "--subgroup-size", metavar="N", help="The size that the pipelines require of subgroups."
+        ),
+    ] = None,
     list_checks: Annotated[
         bool, typer.Option("--list-checks", help="Describe the checks, and stop.")
     ] = False,
@@ -84,6 +90,7 @@ def lint(
             ignore=ignore or (),
             guard=run.Guard(baseline, update_baseline, stale_ignores, force_exclude),
             db=db,
+            subgroup_size=subgroup_size,
             engine=engine,
             flags=flags,
             resources=Resources(jobs, scheduler, time_limit, memory_limit),

@@ -55,12 +55,16 @@ def wanted_by(choice: Choice, own: Iterable[Fitted], engine: str | None) -> Want
 
 
 def lint_batch(
-    wanted: Wanted, own: Sequence[Fitted], codes: list[Code]
+    wanted: Wanted, own: Sequence[Fitted], codes: list[Code], subgroup_size: int = 0
 ) -> list[Examined | BadInput]:
     jobs = [Job(module_id(number), code) for number, code in enumerate(codes, 1)]
+    results = derive_jobs(wanted, jobs)
+    for result in results:
+        if subgroup_size and not isinstance(result, BadInput):
+            result.facts[solver.REQUIRED_SIZE] = [(subgroup_size,)]
     return [
         result if isinstance(result, BadInput) else _examined(own, code, result.facts)
-        for code, result in zip(codes, derive_jobs(wanted, jobs), strict=True)
+        for code, result in zip(codes, results, strict=True)
     ]
 
 

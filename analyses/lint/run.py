@@ -23,6 +23,7 @@ from ..errors import ShaderfactsError, failure_line
 from ..observer import Observer
 from ..project.finding import repository
 from ..project.model import LintSettings, Project
+from ..solver import SUBGROUP_SIZES
 from ..sources.flags import Flags
 from ..sources.front_end import Code, Compiled, compile_inputs, in_variant
 from ..sources.inputs import Argument, Input
@@ -84,6 +85,7 @@ def lint(
     ignore: Iterable[str],
     guard: Guard,
     db: GivenDatabase | None = None,
+    subgroup_size: int | None = None,
     engine: str | None = None,
     flags: Flags,
     resources: Resources,
@@ -92,6 +94,8 @@ def lint(
     """With nothing in `select`, the default checks run. A bad input does not raise."""
     flags.check()
     check_engine(engine, observer)
+    if subgroup_size not in (None, *SUBGROUP_SIZES):
+        raise ShaderfactsError(f"--subgroup-size {subgroup_size}: use a power of two from 4 to 128")
     project = flags.project
     settings = project.lint if project else LintSettings()
     own = [_load(file, observer) for file in rule_files(rules, flags.include_dirs)]
@@ -131,7 +135,8 @@ def lint(
     with closing(Pool(resources, total_weight(files, flags), observer)) as pool:
         compiled = compile_inputs(files, flags, pool, purpose="lint", is_whole_project=is_whole)
         items = (item for file in stages.noting(compiled) for item in _items(file))
-        batches = pool.map(partial(lint_batch, wanted, evaluators), items, scale)
+        work = partial(lint_batch, wanted, evaluators, subgroup_size=subgroup_size or 0)
+        batches = pool.map(work, items, scale)
         outcomes = (outcome for batch in batches for outcome in batch)
         for input_, group in groupby(outcomes, key=lambda outcome: outcome[0].input):
             modules = list(_examined(group, linted, observer))

@@ -53,7 +53,7 @@ def store(
         for module in filter(stored.__contains__, modules):
             for entry, verdict, reason, unchecked, pairs in modules[module].kernels:
                 add("kernels", module, entry, verdict, reason, not unchecked)
-                for variable, write, other, *judged, witness in pairs:
+                for variable, write, other, *judged, witness, _ in pairs:
                     lines = write.file, write.line, other.file, other.line
                     ids = instruction(module, write), instruction(module, other)
                     add("conflicts", module, entry, variable, *judged, *lines, *ids, witness)

@@ -4,7 +4,7 @@ from functools import cached_property, partial
 from itertools import combinations
 from typing import NamedTuple
 
-from ..solver.history import History, same_event
+from ..solver.history import History, Latest, same_event
 from ..solver.running.invocation import Invocation
 from ..solver.running.scopes import Pins, Scope, World
 from ..solver.terms.term import FALSE, TRUE, Term, all_equal, all_of, walk
@@ -51,6 +51,8 @@ class Claim(NamedTuple):
     #: No barrier lies between them.
     unordered: Term = FALSE
     holds: Term = FALSE
+    #: The last barrier of the workgroup before the first access.
+    since: Latest | None = None
 
     @property
     def core(self) -> list[Term]:
@@ -64,7 +66,6 @@ class Pair:
     def __init__(self, world: World, pins: Pins | None = None) -> None:
         self.world, self.code = world, world.code
         self.runs = Invocation(world, 1, pins), Invocation(world, 2, pins)
-        self._histories: dict[tuple[int, frozenset[int]], History] = {}
 
     def claim(self, first: Site, second: Site, barriers: Barriers) -> Claim:
         mine, theirs = self.runs
@@ -84,7 +85,9 @@ class Pair:
             at_once = all_equal(one.scope.iterations, other.scope.iterations)
             unordered &= ~(at_once & (TRUE if scope == _WORKGROUP else together))
         holds = all_of([mine.differs_from(theirs), overlaps, unordered, one.happens, other.happens])
-        return Claim(one, other, overlaps, unordered, holds & self._own_tickets(holds, barriers))
+        holds &= self._own_tickets(holds, barriers)
+        since = self._latest(mine, places[0], barriers.workgroup)
+        return Claim(one, other, overlaps, unordered, holds, since)
 
     def may_part(self, barrier: int, calls: tuple[int, ...], scope: str) -> Term:
         """Of two invocations of `scope`, one may get to a run of `barrier` without the other."""
@@ -143,12 +146,14 @@ class Pair:
     def _in_one_interval(
         self, places: tuple[tuple[int, Scope], ...], barriers: frozenset[int]
     ) -> Term:
-        latest = []
-        for run, place in zip(self.runs, places, strict=True):
-            if (run.who, barriers) not in self._histories:
-                self._histories[run.who, barriers] = History(run, sorted(barriers))
-            latest.append(self._histories[run.who, barriers].latest(*place))
-        return same_event(*latest)
+        both = zip(self.runs, places, strict=True)
+        return same_event(*(self._latest(run, place, barriers) for run, place in both))
+
+    def _latest(
+        self, run: Invocation, place: tuple[int, Scope], barriers: frozenset[int]
+    ) -> Latest:
+        history = run.start.once(barriers, lambda: History(run, sorted(barriers)))
+        return place[1].once((history, "latest", place[0]), lambda: history.latest(*place))
 
     def _own_tickets(self, claim: Term, barriers: Barriers) -> Term:
         """What two invocations get from adding to one counter lies at least the amount apart."""

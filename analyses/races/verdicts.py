@@ -5,6 +5,13 @@ from typing import NamedTuple
 from ..source_map import Place
 
 
+class Step(NamedTuple):
+    """One sentence of an argument, and the instructions that it names."""
+
+    text: str
+    cited: tuple[int, ...] = ()
+
+
 class PairRow(NamedTuple):
     variable: str
     write: Place
@@ -14,6 +21,8 @@ class PairRow(NamedTuple):
     reason: str
     #: As JSON.
     witness: str | None
+    #: Why it is a race, if it is the one that is reported for its lines.
+    argument: tuple[Step, ...]
 
 
 class KernelRow(NamedTuple):

@@ -35,6 +35,8 @@ class Input(NamedTuple):
 class Witness(NamedTuple):
     element: str
     parties: tuple[Party, Party]
+    #: The last barrier that both have passed, or 0.
+    since: int
     #: 0 if the race is there at any size.
     subgroup_size: int
     #: By their names in the source. Other inputs may be anything.
@@ -86,6 +88,7 @@ def witness_of(claim: Claim, model: Model, subgroups_matter: bool) -> Witness:
     return Witness(
         _element(longer, model),
         (_party(claim.first, model), _party(claim.second, model)),
+        next((one.point for one, way in (claim.since or {}).items() if evaluate(way, model)), 0),
         claim.first.run.subgroup_size.low if subgroups_matter else 0,
         inputs_of(world, given, Kind.UNIFORM),
         inputs_of(world, given, Kind.DATA),

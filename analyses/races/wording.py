@@ -1,8 +1,11 @@
 """A race in words."""
 
+from collections.abc import Iterator
+
 from ..solver.witness import is_workgroup_id
 from ..source_map import SourceMap
 from .kernels import Kernel
+from .verdicts import Step
 from .witnesses import Party, Witness
 
 _MOST_INPUTS = 4
@@ -22,6 +25,63 @@ class Wording:
             f" {self.who(second)} {self.verb(second)} it {there}{self.when(second)}"
             f"{self.given()}; {self.cure()}"
         )
+
+    def note(self) -> str:
+        return f"{self.who(self._second)} {self.verb(self._second)} it here"
+
+    def argument(self) -> list[Step]:
+        """Why it is a race, step by step."""
+        witness, steps = self._witness, []
+        for party in witness.parties:
+            tests = self._tests(party)
+            past = (
+                f", past the test{'s' * (len(tests) > 1)} at {self.lines(tests)}" if tests else ""
+            )
+            where = f"{witness.element} at {self.line(party.access)}{self.when(party)}"
+            text = f"{self.who(party)} {self.verb(party)} {where}{past}"
+            steps.append(Step(text, (party.access, *tests)))
+        if witness.since:
+            text = f"both last passed the same run of the barrier at {self.line(witness.since)}"
+            steps.append(Step(f"{text}, so none orders them", (witness.since,)))
+        else:
+            steps.append(Step("neither has passed a barrier of the workgroup, so none orders them"))
+        steps += self._idle_barriers()
+        needs = [f"`{name}` is {number}" for name, number in witness.uniforms.items() if name]
+        needs += [f"subgroups have {witness.subgroup_size} lanes"] * bool(witness.subgroup_size)
+        if witness.data or witness.needs_more:
+            needs.append("the data passes those tests")
+        text = f"this holds when {' and '.join(needs)}" if needs else "this holds for any input"
+        return [*steps, Step(text), Step(self.cure())]
+
+    def _tests(self, party: Party) -> list[int]:
+        """The branches that decide whether it gets to its access, but for those of loops."""
+        code, tests = self._kernel.code, []
+        for point in (*party.calls, party.access):
+            block = code.block_of(point)
+            while anchor := code.anchor(block):
+                is_choice = code.row("selection", anchor) and not code.follows_anchor(block)
+                tests += [code.end(anchor)] if is_choice else []
+                block = anchor
+        return sorted(tests)
+
+    def _idle_barriers(self) -> Iterator[Step]:
+        """Those that stand between the two, and yet do not order them."""
+        code = self._kernel.code
+        early, late = sorted(self._parting(party) for party in self._witness.parties)
+        for barrier, execution, _ in sorted(code.facts["barrier"]):
+            if early < barrier < late and barrier != self._witness.since:
+                if execution == "none":
+                    why = "makes nobody wait"
+                elif barrier in self._kernel.sure.workgroup:
+                    why = "does not run between these two"
+                elif code.rows("races.orders", barrier):
+                    why = "orders only within a subgroup"
+                else:
+                    why = "does not order shared memory"
+                yield Step(f"the barrier at {self.line(barrier)} {why}", (barrier,))
+
+    def lines(self, points: list[int]) -> str:
+        return " and ".join(dict.fromkeys(map(self.line, points)))
 
     def who(self, party: Party) -> str:
         size = self._kernel.pair.runs[0].size

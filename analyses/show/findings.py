@@ -5,6 +5,7 @@ from collections import defaultdict
 from ...ir_export.facts import Facts
 from .induction import induction_notes
 from .listing import Listing, Note
+from .races import race_notes
 
 _DEAD = {
     "overwritten": "What this writes to {} is overwritten before anything reads it.",
@@ -18,7 +19,7 @@ _MOST_HOLDERS = 12
 
 def add_findings(facts: Facts, listing: Listing) -> None:
     """A row's most important note comes first."""
-    for notes in (_dead_writes, induction_notes, _invariants, _loops, _peaks):
+    for notes in (race_notes, _dead_writes, induction_notes, _invariants, _loops, _peaks):
         for id_, note in notes(facts, listing):
             listing.rows[listing.row_of(id_)].setdefault("notes", []).append(note)
 

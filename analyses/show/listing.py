@@ -13,7 +13,7 @@ _LONGEST_TEXT = 1000
 
 
 class Note(TypedDict):
-    kind: Literal["dead", "induction", "invariant", "loop", "peak"]
+    kind: Literal["race", "dead", "induction", "invariant", "loop", "peak"]
     #: For a badge, and in full.
     label: str
     text: str

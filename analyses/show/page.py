@@ -25,6 +25,7 @@ from ..sources.inputs import printable
 from ..sources.reading import weight
 from ..sources.search import find_inputs
 from .model import DERIVED, build_model
+from .races import add_races
 
 _HERE = Path(__file__).parent
 _SCRIPTS = ("common", "source", "ir", "graph", "pressure", "selection")
@@ -55,6 +56,8 @@ def write_page(
         code = _chosen(compiled.parts or [], printable(file), printable(shader))
         item = Item(None, Job(module_id(1), code), len(code.data))
         (((_, module),),) = pool.map(partial(derive_jobs, wanted), [item])
+        if isinstance(module, Export):
+            add_races(module.facts, code, engine, pool)
     if not isinstance(module, Export):
         cause = module.cause if isinstance(module, Stopped) else str(module)
         name = file if cause.startswith("line ") else shader

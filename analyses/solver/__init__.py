@@ -6,3 +6,6 @@ _HANDED_OVER = (
 )
 #: What `rules/solving.dl` derives for a module that has a question.
 READS = tuple(f"solver.{name}" for name in _HANDED_OVER)
+#: Its one row, if it is among the facts, is the size that the pipeline requires of subgroups.
+REQUIRED_SIZE = "solver.subgroup_size"
+SUBGROUP_SIZES = (4, 8, 16, 32, 64, 128)

@@ -59,6 +59,7 @@ function describe(row, described) {
 // A button for each kind of finding, which steps through them; back with Shift.
 function listFindings() {
   const nouns = {
+    race: "racing instruction",
     dead: "dead write",
     loop: "loop",
     invariant: "invariant",
@@ -68,6 +69,7 @@ function listFindings() {
     const found = range(0, rows.length - 1).filter((at) =>
       rows[at].notes?.some((note) => note.kind === kind),
     );
+    if (kind === "race" && !found.length) continue; // Most shaders have no shared memory.
     const button = html("button", kind, counted(found.length, noun));
     button.disabled = !found.length;
     button.title = "Go to the next one; with Shift, to the one before";

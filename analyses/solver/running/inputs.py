@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from .. import REQUIRED_SIZE
 from ..terms.lowering import resized
 from ..terms.term import Kind, Symbol, Term, apply, constant
 from .scopes import Scope
@@ -45,7 +46,9 @@ class Inputs(Variables):
     @cached_property
     def subgroup_size(self) -> Term:
         modes = self.code.rows("execution_mode", self.world.entry)
-        if required := [row[3] for row in modes if row[1] == "SubgroupSize"]:
+        required = [row[3] for row in modes if row[1] == "SubgroupSize"]
+        required += [size for (size,) in self.code.facts.get(REQUIRED_SIZE, ())]
+        if required and required[0]:
             return constant(required[0])
         return apply("shl", constant(1), self.symbol(SUBGROUP_SIZE, 32, (), _SMALLEST, _LARGEST))
 

@@ -141,7 +141,9 @@ class Invocation(Inputs):
             return None
         name = op, instruction.type, code.row("modifiers", value)[1:], component
         args = [part for at in range(len(operands)) for part in whole(at)]
-        return self.symbol(Symbol(Kind.DERIVED, name), width, tuple(args))
+        # Some of NIR's pure operations depend on the lane.
+        owner = 0 if self.same_across(value, component) == "workgroup" else self.who
+        return self.symbol(Symbol(Kind.DERIVED, name, owner), width, tuple(args))
 
     def _if_defined(
         self, condition: Term, made: Term, value: int, component: int, scope: Scope
