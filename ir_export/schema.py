@@ -62,6 +62,7 @@ class Relations:
     copy_memory: list[tuple[Instruction, Deref, Deref]]
     touches: list[tuple[Instruction, Deref, str]]
     byte_access: list[tuple[Instruction, Value, int, int]]
+    offset_bounds: list[tuple[Instruction, Value, int, int]]
     effect: list[tuple[Instruction, str]]
     barrier: list[tuple[Instruction, str, str]]
     barrier_orders: list[tuple[Instruction, str]]

@@ -19,6 +19,7 @@ from ..semantics.spaces import (
     constant_of,
     first_byte,
     lowered,
+    offset_bounds,
     shared_stretches,
     slot_name,
 )
@@ -129,6 +130,9 @@ class LoweredMemory:
                 (instruction.id, access.address[0].id, *stretch)
                 for stretch in shared_stretches(instruction, access.data, written)
             ]
+        if bounds := offset_bounds(self._context.shader, instruction, access.kind, access.data):
+            offset = access.address[0].id
+            self._context.facts.offset_bounds.append((instruction.id, offset, *bounds))
 
     def _root(self, space: _Space) -> Deref:
         if space.root is None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..read.shader import Instruction
+from ..read.shader import Instruction, Shader
 
 
 class Lowered(NamedTuple):
@@ -54,6 +54,7 @@ _SPACES = {
 }
 _ATOMIC = re.compile(r"(ssbo|shared|task_payload|global)_atomic\w*")
 _SLOT_BYTES = 16
+_SHARED_SIZE = re.compile(r"shared[-_]size: (\d{1,9})")
 
 
 @lru_cache(maxsize=1 << 10)
@@ -132,3 +133,19 @@ def shared_stretches(
     if at == list(range(data.components)):
         return [(base, size * data.components)]
     return [(base + component * size, size) for component in at]
+
+
+def offset_bounds(
+    shader: Shader, access: Instruction, kind: Lowered, data: Instruction
+) -> tuple[int, int] | None:
+    """The least and greatest offset that keep `access` in its memory, if the dump gives a size."""
+    indices, size = access.form.indices, data.width // 8 * data.components
+    if not size or "shared2_amd" in access.form.op or indices.get("offset_shift", "0") != "0":
+        return None
+    base, room = 0, 0
+    if kind.space == "constants":
+        room = int(indices.get("range", 0))
+    elif kind.space == "shared" and shader.stage == "compute":
+        sizes = filter(None, map(_SHARED_SIZE.fullmatch, shader.properties))
+        base, room = int(indices.get("base", 0)), max((int(one[1]) for one in sizes), default=0)
+    return (-base, room - base - size) if size <= room < 1 << 31 and abs(base) < room else None

@@ -20,7 +20,7 @@ from .float_folding import evaluate
     ],
 )
 def fold(module: Editor, facts: Facts) -> int:
-    """Work out constants, exact identities and constant branches, and merge blocks."""
+    """Work out constants, decided comparisons, exact identities and branches; merge blocks."""
     count = _fold_values(module, facts)
     module.commit()
     count += _fold_branches(module, facts)
