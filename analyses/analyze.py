@@ -67,7 +67,7 @@ def analyze(
     flags.check()
     check_engine(engine, observer)
     own_rules = [load_rules(file, observer) for file in rule_files(rules, flags.include_dirs)]
-    files = find_inputs(arguments, flags)
+    files = find_inputs(arguments, flags, observer)
     if not files and not prune:
         raise no_inputs(arguments, flags)
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from .findings import Examined, Finding
@@ -90,9 +90,13 @@ def _key(finding: Finding, module: str) -> object:
     return where, finding.check, subject(finding)
 
 
+@lru_cache(maxsize=8)
+def _lines(text: str) -> list[str]:
+    return text.split("\n")
+
+
 def _code_before(text: str, line: int) -> str:
-    start = max(0, line - 6)
-    before = text.split("\n", line)[start : line - 1] if line else []
+    before = _lines(text)[max(0, line - 6) : max(0, line - 1)]
     return next(filter(None, map(code_of, reversed(before))), "")
 
 

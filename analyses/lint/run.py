@@ -112,11 +112,12 @@ def lint(
     files = select_inputs(arguments, flags, guard.force_exclude, observer)
     is_whole = bool(project) and means_project(arguments)
 
+    db = db if files else None
     if db is not None:
         from ..analyze import analyze
 
         # Before the slow part, since `db` may be refused. Failures are told below.
-        analyze(arguments, db, engine=engine, flags=flags, resources=resources)
+        analyze(files, db, engine=engine, flags=flags, resources=resources)
     kept: dict[str, Examined] = {}
     plans = [plan for plan in own if any(map(choice.needs, plan.program.rules[FINDING]))]
     evaluators = [datalog.Fitted(plan, engine) for plan in plans]

@@ -31,11 +31,12 @@ def select_inputs(
     """With `force_exclude`, a named file is passed over unless a search would come to it."""
     if means_project(arguments) and flags.project:
         arguments = []
-    files = find_inputs(arguments, flags)
+    files = find_inputs(arguments, flags, observer)
     if not files and not (force_exclude and arguments):
         raise no_inputs(arguments, flags)
     if flags.project and not arguments:
         _tell_of_idle_patterns(flags.project, files, observer)
+    _tell_of_idle_entries(files, flags, not arguments, observer)
     named = set(as_text(arguments))
     doubtful = [one for one in files if one.path in named and _may_be_header(one, flags)]
     includers = _includers(doubtful, flags)
@@ -58,6 +59,25 @@ def _tell_of_idle_patterns(project: Project, files: list[Input], observer: Obser
     for pattern in (pattern for table in project.tables for pattern in table.files):
         if not any(globs.matches(pattern, path) for path in paths):
             observer.message(f"{project.file}: warning: `{pattern}` matches no shader")
+
+
+def _tell_of_idle_entries(
+    files: list[Input], flags: Flags, is_whole: bool, observer: Observer
+) -> None:
+    """A file gets only the entry points that it defines, so a misspelt one would go unnoticed."""
+    tables = flags.project.tables if flags.project and is_whole else ()
+    given = flags.table_for(None).entries or [each for table in tables for each in table.entries]
+    idle = {name for name, _ in given}
+    for one in files:
+        if idle and one.kind in COMPILED:
+            try:
+                idle -= {
+                    build.entry.name for build in read_source(one, flags).builds if build.entry
+                }
+            except BadInput:  # Its failure will be told.
+                return
+    for name in sorted(idle):
+        observer.message(f"warning: no shader has the entry point `{name}`")
 
 
 def _may_be_header(input_: Input, flags: Flags) -> bool:

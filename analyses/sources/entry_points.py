@@ -57,6 +57,11 @@ def is_whole_shader(content: bytes, language: str) -> bool:
     return _defines(code, "main") or bool(_ATTRIBUTE.search(code))
 
 
+def looks_like_a_shader(content: bytes) -> bool:
+    """It has a `main`, or a function that returns a pixel's colour or a vertex's position."""
+    return bool(re.search(r"(?i)\bvoid\s+main\b|\)\s*:\s*SV_(Target|Position)", _code(content)))
+
+
 def names_its_stage(content: bytes) -> bool:
     return b"shader_stage" in content and bool(_PRAGMA.search(_code(content)))
 

@@ -46,7 +46,7 @@ class Input(NamedTuple):
 
 Argument = StrPath | Input
 #: Paths, SPIR-V bytes, or the contents of files by their names.
-GivenInputs = StrPath | bytes | Iterable[StrPath | bytes] | Mapping[str, bytes | str]
+GivenInputs = StrPath | bytes | Iterable[Argument | bytes] | Mapping[str, bytes | str]
 
 
 def as_arguments(given: GivenInputs) -> list[Argument]:
@@ -58,7 +58,9 @@ def as_arguments(given: GivenInputs) -> list[Argument]:
     if isinstance(given, Mapping):
         return [in_memory(name, content) for name, content in given.items()]
     each = [given] if isinstance(given, str | os.PathLike | bytes | bytearray) else given
-    return [one if isinstance(one, str | os.PathLike) else in_memory(None, one) for one in each]
+    return [
+        one if isinstance(one, str | os.PathLike | Input) else in_memory(None, one) for one in each
+    ]
 
 
 def absolute(path: StrPath) -> str:

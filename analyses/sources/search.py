@@ -7,10 +7,11 @@ from pathlib import PurePath
 
 from ...ir_export.facts import BadInput
 from ..errors import ShaderfactsError
+from ..observer import Observer
 from ..project import globs
 from ..project.model import Project
 from ..project.names import LANGUAGES
-from .entry_points import Header, is_whole_shader, names_its_stage
+from .entry_points import Header, is_whole_shader, looks_like_a_shader, names_its_stage
 from .flags import Flags
 from .includes import included
 from .inputs import KINDS, Argument, Input, as_text, kind_of, stage_of
@@ -19,14 +20,16 @@ from .reading import read_content, read_source
 _NO_FLAGS = Flags()
 
 
-def find_inputs(arguments: Sequence[Argument], flags: Flags = _NO_FLAGS) -> list[Input]:
+def find_inputs(
+    arguments: Sequence[Argument], flags: Flags = _NO_FLAGS, observer: Observer | None = None
+) -> list[Input]:
     """Each file once, sorted by path. With no arguments, those of the project.
 
     A search passes over headers and what is excluded. A file that is named is taken as it is,
     unless the flags themselves exclude it.
     """
     found = {
-        one.location: one._replace(kind=_kind(one.path, flags._replace(project=None), True))
+        one.location: one if one.content is None else _in_memory(one, flags)
         for one in arguments
         if isinstance(one, Input)
     }
@@ -41,7 +44,8 @@ def find_inputs(arguments: Sequence[Argument], flags: Flags = _NO_FLAGS) -> list
             continue
         for input_ in inputs:
             found.setdefault(input_.location, input_)
-    headers = _headers([one for one in found.values() if one.location not in named], flags)
+    searched = [one for one in found.values() if one.location not in named]
+    headers = _headers(searched, flags, observer or Observer())
     return sorted(set(found.values()) - headers, key=lambda input_: input_.path)
 
 
@@ -72,6 +76,10 @@ def no_inputs(arguments: Sequence[Argument], flags: Flags = _NO_FLAGS) -> Shader
         f"no shaders in {places}{less}; the known suffixes are {' '.join(KINDS)},"
         " and a file with no entry point is a header"
     )
+
+
+def _in_memory(input_: Input, flags: Flags) -> Input:
+    return input_._replace(kind=_kind(input_.path, flags._replace(project=None), True))
 
 
 def _kind(path: str, flags: Flags, is_named: bool = False) -> str | None:
@@ -134,18 +142,25 @@ def _from_here(path: str) -> str:
     return path
 
 
-def _headers(inputs: list[Input], flags: Flags) -> set[Input]:
+def _headers(inputs: list[Input], flags: Flags, observer: Observer) -> set[Input]:
     """With a stage in its suffix, a file is a header only if it is incomplete and is included."""
-    headers, incomplete, names = set(), [], set()
+    headers, incomplete, doubtful, names = set(), [], [], set()
     for input_ in (one for one in inputs if one.kind in LANGUAGES):
         with suppress(BadInput):
             content = read_content(input_)
-            names |= {PurePath(name).name for name in included(content)}
+            names |= {PurePath(name).name for name in included(content, input_.kind == "slang")}
             if not stage_of(input_.path):
                 if _lacks_entry(input_, content, flags):
                     headers.add(input_)
+                    doubtful += [input_] if looks_like_a_shader(content) else []
             elif not is_whole_shader(content, str(input_.kind)):
                 incomplete.append(input_)
+    if unused := sorted(one.name for one in doubtful if os.path.basename(one.path) not in names):
+        more = f" and {len(unused) - 1:,} more like it" if len(unused) > 1 else ""
+        observer.message(
+            f"{unused[0]}{more}: warning: passed over, with no known stage or entry point, though"
+            " nothing includes it; set `stage` or `entry` in shaderfacts.toml, or exclude it"
+        )
     return headers | {one for one in incomplete if os.path.basename(one.path) in names}
 
 

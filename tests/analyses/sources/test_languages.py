@@ -137,6 +137,15 @@ def test_hlsl_with_the_suffix_of_glsl_is_told_of_the_flag(cli):
     assert cli("lint", "a.frag", "--language", "HLSL") == (0, "", "0 findings in 1 module\n")
 
 
+def test_what_would_go_unchecked_in_silence_is_told(cli):
+    text = "float4 VS() : SV_Position { return 0; }\nfloat4 PS() : SV_Target { return 1; }\n"
+    write(Path("in/a.hlsl"), text)
+    assert cli("lint", "in").err.startswith("in/a.hlsl: warning: passed over")
+    assert cli("lint", "in", "--entry", "VS:vert", "--entry", "Ps:frag", "-j", "1").err == (
+        "warning: no shader has the entry point `Ps`\n0 findings in 1 module\n"
+    )
+
+
 def test_glslang_goes_by_either_name_and_a_missing_compiler_is_named(monkeypatch):
     only_on_path(monkeypatch, glslang=shutil.which("glslangValidator"))
     files = {"a.comp": SOURCE, "b.slang": KERNEL, "c.rmiss.hlsl": "void main() {}"}
