@@ -1,6 +1,8 @@
 """The races in one run of one workgroup, by the happens-before order of Vulkan's memory model."""
 
 from collections import defaultdict
+from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from differential.interpreter import Watcher
@@ -14,7 +16,7 @@ class Access(NamedTuple):
     mode: str
     shape: object
     lanes: list
-    pointers: list
+    pointers: tuple
 
 
 class Barrier(NamedTuple):
@@ -35,8 +37,8 @@ class Trace(Watcher):
         # In the older models, it is enough to fence before a control barrier.
         self.waiting_acquires = not program.memory_model.startswith("Vulkan")
 
-    def shared_access(self, *access):
-        self.events.append(Access(*access))
+    def shared_access(self, instruction, mode, shape, lanes, pointers):
+        self.events.append(Access(instruction, mode, shape, lanes, tuple(pointers)))
 
     def barrier(self, *barrier):
         self.events.append(Barrier(*barrier))
@@ -64,7 +66,7 @@ class Trace(Watcher):
             for offset in offsets:
                 past = history[memory, at + offset]
                 for (earlier, other), then in (pair for m in opposed for pair in past[m].items()):
-                    is_ordered = other == lane or then < order.seen[lane].get(other, 0)
+                    is_ordered = other == lane or then < order.seen[lane][other]
                     if not is_ordered and not (is_atomic(earlier) and is_atomic(instruction)):
                         yield (earlier, other), (instruction, lane)
                 past[mode][instruction, lane] = time
@@ -79,8 +81,10 @@ class Order:
 
     def __init__(self, lanes, waiting_acquires):
         self.lanes, self.waiting_acquires = lanes, waiting_acquires
-        self.seen = defaultdict(dict)  # By lane: up to when each other's accesses come first.
-        self.released, self.offered = defaultdict(dict), defaultdict(dict)  # By scope and lane.
+        start = (0,) * len(lanes)
+        self.seen = [start] * len(lanes)  # By lane: up to when each other's accesses come first.
+        # By scope and lane.
+        self.released, self.offered = defaultdict(lambda: start), defaultdict(lambda: start)
 
     def pass_barrier(self, barrier, time):
         """Returns whether it puts everything so far before everything to come."""
@@ -92,13 +96,14 @@ class Order:
             acquiring = ["Subgroup", "Workgroup"]
         if execution == "Workgroup" and "Workgroup" in releasing and "Workgroup" in acquiring:
             return True
-        for scope in releasing:
-            self.released.update({(scope, n): self.seen[n] | {n: time} for n in lanes})
+        for scope, lane in product(releasing, lanes):
+            seen = self.seen[lane]
+            self.released[scope, lane] = *seen[:lane], time, *seen[lane + 1 :]
         if execution:
             self.meet("Subgroup", "subgroup", lanes)
             self.meet("Workgroup", "workgroup" if execution == "Workgroup" else "subgroup", lanes)
         for lane in lanes:
-            self.seen[lane] = latest([self.seen[lane], *(self.offered[s, lane] for s in acquiring)])
+            self.seen[lane] = latest(self.seen[lane], *(self.offered[s, lane] for s in acquiring))
         return False
 
     def meet(self, scope, grouping, lanes):
@@ -106,13 +111,11 @@ class Order:
         for lane in lanes:
             groups[getattr(self.lanes[lane], grouping)].append(lane)
         for group in groups.values():
-            clock = latest(self.released[scope, lane] for lane in group)
+            clock = latest(*(self.released[scope, lane] for lane in group))
             for lane in group:
-                self.offered[scope, lane] = latest([self.offered[scope, lane], clock])
+                self.offered[scope, lane] = latest(self.offered[scope, lane], clock)
 
 
-def latest(clocks):
-    joined = {}
-    for clock in clocks:
-        joined |= {lane: time for lane, time in clock.items() if time > joined.get(lane, 0)}
-    return joined
+@lru_cache(maxsize=1024)
+def latest(*clocks):
+    return tuple(map(max, *clocks, clocks[0]))
