@@ -23,7 +23,7 @@ WIDEST = {
 def db(tmp_path_factory):
     folder, modules = tmp_path_factory.mktemp("uniformity"), {}
     for source in SOURCES:
-        compiler = ["glslangValidator", "--quiet", "-g", "--target-env", "vulkan1.1", source]
+        compiler = ["glslangValidator", "--quiet", "-g", "--target-env", "vulkan1.2", source]
         subprocess.run([*compiler, "-o", folder / "out.spv"], check=True)
         for form, passes in FORMS.items():
             command = ["spirv-opt", *passes, folder / "out.spv", "-o", "-"]
