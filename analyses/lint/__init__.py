@@ -5,6 +5,6 @@ FINDING = "finding"
 #: Other places that bear on a finding of a shipped check.
 NOTE = "lint.note"
 #: Findings that the solver has yet to confirm, and what its questions name.
-SUSPECT, MISSED = "lint.suspect", "lint.missed"
+SUSPECT, MISSED, ASKED_FLOW = "lint.suspect", "lint.missed", "lint.asked_flow"
 #: The kernels whose invocations a check compares.
 COMPARES = "lint.compares"

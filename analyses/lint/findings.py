@@ -13,7 +13,7 @@ from ..races.verdicts import KernelRow
 from ..source_map import Place, SourceMap
 from ..sources.front_end import Code
 from ..user_rules.loading import DEFAULT_LIMITS
-from . import COMPARES, FINDING, MISSED, NOTE, SUSPECT
+from . import ASKED_FLOW, COMPARES, FINDING, MISSED, NOTE, SUSPECT
 from .checks import Choice
 from .module_text import ModuleText, module_text
 
@@ -49,7 +49,7 @@ def wanted_by(choice: Choice, own: Iterable[Fitted], engine: str | None) -> Want
     """The chosen findings, and what the user's checks read."""
     inputs = sorted({name for checks in own for name in checks.inputs})
     read = [name for name in inputs if not library.public_relations()[name].is_input]
-    shipped = FINDING, NOTE, SUSPECT, MISSED, "implied_value", *solver.READS
+    shipped = FINDING, NOTE, SUSPECT, MISSED, ASKED_FLOW, "implied_value", *solver.READS
     compared = races.reads(filter(choice.has, races.CHECKS))
     return Wanted((*shipped, COMPARES, *compared, *read), engine, narrow=choice)
 

@@ -2,7 +2,9 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -11,14 +13,18 @@ from .code import Code, Unmodelled
 from .history import History
 from .running.invocation import Invocation
 from .running.scopes import Pins, World
+from .running.trial import SPANS, Trial
 from .terms.deciding import Decider
 from .terms.lowering import resized
 from .terms.numbers import signed
-from .terms.term import FALSE, Kind, Term, any_of, apply, constant, evaluate
+from .terms.term import FALSE, TRUE, Kind, Term, any_of, apply, constant, evaluate, walk
+from .unwritten import Unwritten
 from .witness import deep_stack, inputs_of, rests_on, search
 
 #: For one check of one module: z3's `rlimit`, and values that are followed.
 _BUDGET, _MOST_STEPS = 6_000_000, 60_000
+#: Values that trials may work out: for one question, and for one check of one module.
+_TRIAL_STEPS, _ALL_TRIAL_STEPS = 10_000, 80_000
 #: Ways to call a suspect's function that are tried.
 _MOST_CHAINS = 16
 
@@ -36,14 +42,17 @@ def confirmed(facts: Facts, suspects: list[Row]) -> list[Row]:
     for row in sorted(suspects):
         checks[row[1]].append(row)
     with deep_stack():
-        for check, rows in checks.items():
+        for check, rows in sorted(checks.items(), reverse=True):
             judge = _Judge(code)
             for at, _, question, message in rows:
                 with suppress(Unmodelled, RecursionError):
-                    if (at, check) not in found and (words := judge.ask(at, json.loads(question))):
+                    asked = json.loads(question)
+                    # One finding stands for all uses of what is unwritten; the surer check wins.
+                    key = asked["Unwritten"][0] if "Unwritten" in asked else (at, check)
+                    if key not in found and (words := judge.ask(at, asked)):
                         for name, text in words.items():
                             message = message.replace(f"{{{name}}}", text)
-                        found[at, check] = at, check, message
+                        found[key] = at, check, message
     return list(found.values())
 
 
@@ -51,10 +60,13 @@ class _Judge:
     def __init__(self, code: Code) -> None:
         self._code, self._decider = code, Decider(_BUDGET)
         self._anyone: dict[int, Invocation] = {}
+        self._trial_steps = _ALL_TRIAL_STEPS
+        self._in_vain: set[_Claim] = set()
 
     def ask(self, at: int, question: dict[str, list[Any]]) -> dict[str, str] | None:
         """What to put in the message, if there is a witness."""
         ((kind, fields),) = question.items()
+        at = fields[1] if kind == "Unwritten" else at
         chains = self._code.call_chains(self._code.function_of(at))
         for entry, calls in islice(chains, _MOST_CHAINS):
             if entry not in self._anyone:
@@ -67,21 +79,28 @@ class _Judge:
         self, anyone: Invocation, calls: tuple[int, ...], at: int, kind: str, fields: list[Any]
     ) -> dict[str, str] | None:
         world, runs = anyone.world, list[tuple[Invocation, _Claim]]()
+        claim_of = partial(_claim, calls=calls, at=at, kind=kind, fields=fields)
 
         def exact(pins: Pins) -> Term:
+            if kind == "Unwritten" and _needs_trials(world, claim.holds):
+                runs.extend(self._tried(world.entry, pins, claim_of))
+                return TRUE if runs else FALSE
             one = Invocation(world, 1, pins)
-            runs.append((one, _claim(one, calls, at, kind, fields)))
+            runs.append((one, claim_of(one)))
             return runs[-1][1].holds
 
-        claim = _claim(anyone, calls, at, kind, fields)
+        claim = claim_of(anyone)
         has_inputs = rests_on(claim.value) & {Kind.UNIFORM, Kind.DATA, Kind.DERIVED}
         if has_inputs and not fields[-1]:
             return None
-        if not (run := search(world, self._decider, claim.holds, exact).run):
+        if claim in self._in_vain or not (
+            run := search(world, self._decider, claim.holds, exact).run
+        ):
+            self._in_vain.add(claim)
             return None
         one, claim = runs[-1]
         given = one.consulted | run.model
-        inputs = inputs_of(world, given, Kind.UNIFORM) | inputs_of(world, given, Kind.DATA)
+        inputs = inputs_of(one.world, given, Kind.UNIFORM) | inputs_of(one.world, given, Kind.DATA)
         when = [f"`{name}` is {number}" for name, number in inputs.items() if name][:3]
         if one.size and any(
             t.symbol and t.symbol.kind is Kind.ID and t.symbol.owner for t in given
@@ -90,11 +109,35 @@ class _Judge:
         value = signed(evaluate(claim.value, run.model), 64)
         return {"value": str(value), "when": f" when {' and '.join(when)}" if when else ""}
 
+    def _tried(
+        self, entry: int, pins: Pins, claim_of: Callable[[Invocation], _Claim]
+    ) -> list[tuple[Invocation, _Claim]]:
+        """The first trial in which the claim holds, if there is one."""
+        allowed = min(_TRIAL_STEPS, self._trial_steps)
+        world = World(self._code, entry, allowed)
+        try:
+            for number in range(len(SPANS)):
+                if (claim := claim_of(trial := Trial(world, pins, number))).holds is TRUE:
+                    return [(trial, claim)]
+            return []
+        finally:
+            self._trial_steps -= allowed - world.steps_left
+
+
+def _needs_trials(world: World, claim: Term) -> bool:
+    """z3 may choose a result that a float op, or a loop, cannot give."""
+    symbols = (term.symbol for term in walk(world.with_laws([claim])) if term.symbol)
+    return any(of.kind in (Kind.DERIVED, Kind.UNKNOWN) for of in symbols)
+
 
 def _claim(
     one: Invocation, calls: tuple[int, ...], at: int, kind: str, fields: list[Any]
 ) -> _Claim:
     scope = one.at(calls, at)
+    if kind == "Unwritten":
+        return _Claim(
+            Unwritten(one, fields[0]).is_used(at, fields[2], fields[3], scope), constant(0, 64)
+        )
     if kind == "Misses":
         start, key = fields
         points = [row[1] for row in one.code.rows("lint.missed", key)]

@@ -88,7 +88,7 @@ def _float_abs(a: Term) -> Term:
     return a & a.like((1 << a.width - 1) - 1)
 
 
-def _is_nan(a: Term) -> Term:
+def is_nan(a: Term) -> Term:
     infinity = (1 << a.width - 1) - (1 << _FRACTION_BITS.get(a.width, 0))
     return a.like(infinity).below(_float_abs(a))
 
@@ -98,7 +98,7 @@ def _float_test(like: str, holds_for_nan: bool) -> Callable[[Term, Term], Term]:
 
     def test(a: Term, b: Term) -> Term:
         left, right = (_negated_if(_negative(x), _float_abs(x)) for x in (a, b))
-        holds, unordered = _TOTAL[like](left, right), _is_nan(a) | _is_nan(b)
+        holds, unordered = _TOTAL[like](left, right), is_nan(a) | is_nan(b)
         return unordered | holds if holds_for_nan else ~unordered & holds
 
     return test
@@ -127,7 +127,7 @@ _TOTAL: dict[str, Callable[..., Term]] = {
     "imad": lambda a, b, c: a * b + c,
     "fabs": _float_abs,
     "fneg": lambda a: apply("ixor", a, a.like(1 << a.width - 1)),
-    "is_nan": _is_nan,
+    "is_nan": is_nan,
     **{
         f"f{test}{suffix}": _float_test(("i" if test in ("eq", "ne") else "s") + test, bool(suffix))
         for test in ("eq", "ne", "lt", "le", "gt", "ge")

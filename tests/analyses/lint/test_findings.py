@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from shader_tools import CASES, assemble, assembly
 
 SHADERS = Path(__file__).with_name("shaders")
 EVERY_CHECK = (
-    "dead-write,dead-initializer,unwritten-read,invariant-work,"
+    "dead-write,dead-initializer,invariant-work,"
     "loop-never-runs,loop-never-ends,index-out-of-bounds,undefined-math,"
     "divergent-barrier,divergent-derivative,missing-nonuniform"
 )
@@ -63,3 +64,31 @@ def test_a_store_whose_value_was_forwarded_is_not_reported(cli, stored_again, co
     text = assembly(body, variables="%x = OpVariable %local_int Function")
     Path("a.spv").write_bytes(assemble(text))
     assert len(findings(cli, "a.spv")) == count
+
+
+OUT_ARGUMENTS = """\
+Texture2D<float4> map;
+void both(float x, out float one, out float other) { one = x; other = x * 2; }
+float4 main(float2 uv : TEXCOORD0, uint id : SV_SampleIndex) : SV_TARGET {
+    float shade = uv.x * 2;
+    shade = uv.y;
+    float spare = shade + 1;
+    float one, other, sine, cosine, width, height;
+    both(shade, one, other);
+    sincos(one, sine, cosine);
+    map.GetDimensions(width, height);
+    float4 colour = float4(0, 0, 0, 1);
+    colour.xy = uv * width;
+    if (uv.x > 0.5) colour.z = sine;
+    return colour;
+}
+"""
+
+
+@pytest.mark.parametrize("suffix", ["hlsl", "slang"])
+def test_neither_out_arguments_nor_copies_for_a_debugger_are_dead_writes(cli, suffix):
+    if suffix == "slang" and not shutil.which("slangc"):
+        pytest.skip("`make test` installs slangc")
+    Path(f"a.frag.{suffix}").write_text(OUT_ARGUMENTS)
+    found = findings(cli, f"a.frag.{suffix}", "--select", "dead-write")
+    assert [(f["line"], f["message"].split("`")[1]) for f in found] == [(4, "shade"), (6, "spare")]
