@@ -20,7 +20,7 @@ test: packages $(VENV)/bin/slangc lint types sanitize
 	PATH="$(BIN):$$PATH" $(BIN)/pytest -n auto
 
 packages:
-	@.ci/system-packages $(KHRONOS_TOOLS) $(LAVAPIPE) chromium spirv-cross
+	@.ci/system-packages $(KHRONOS_TOOLS) $(LAVAPIPE) chromium spirv-cross cmake
 
 # Slang's makers ship their compiler in this package. Its dependency, PyTorch, is not needed for that.
 $(VENV)/bin/slangc: | $(VENV)/installed-dev

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from .datalog.user_functors import functor
     from .ir_export.facts import BadInput
     from .rewriter.api import optimize
+    from .rewriter.expressions.building import rewrite_to
+    from .rewriter.expressions.trees import Use
     from .rewriter.registry import rewrite
 
 __all__ = [
@@ -41,6 +43,7 @@ __all__ = [
     "RunFailed",
     "ShaderfactsError",
     "Summary",
+    "Use",
     "analyze",
     "explain",
     "functor",
@@ -51,6 +54,7 @@ __all__ = [
     "read_project",
     "read_relation",
     "rewrite",
+    "rewrite_to",
     "run_rules",
     "save_table",
 ]
@@ -76,6 +80,8 @@ _HOMES = {
     "datalog.user_functors": ("functor",),
     "ir_export.facts": ("BadInput",),
     "rewriter.api": ("optimize",),
+    "rewriter.expressions.building": ("rewrite_to",),
+    "rewriter.expressions.trees": ("Use",),
     "rewriter.registry": ("rewrite",),
 }
 

@@ -2,12 +2,20 @@
 
 import os
 import shutil
+import sys
 from pathlib import Path
+
+#: This very object stands for standard output.
+STDOUT = Path("<stdout>")
 
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Makes the folders on the way, and keeps a link or permissions that are there."""
-    if path.exists() and not path.is_file():  # Such as /dev/stdout, which must not be replaced.
+    if path is STDOUT:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+        return
+    if path.exists() and not path.is_file():  # Such as a pipe, which must not be replaced.
         path.write_bytes(data)
         return
     path = Path(os.path.realpath(path))

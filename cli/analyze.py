@@ -9,7 +9,7 @@ import typer
 
 from ..analyses.batches.limits import MOST_ROUNDS, MOST_ROWS, Resources
 from ..analyses.sources.flags import Flags
-from . import options
+from . import options, streams
 from .flags import with_flags
 from .output import counted, one_line
 from .progress import shown
@@ -45,7 +45,7 @@ def analyze(
 
     with shown() as observer:
         summary = analyze(
-            inputs or [],
+            streams.arguments(inputs),
             db,
             rules=rules or (),
             engine=engine,

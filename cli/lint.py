@@ -9,7 +9,7 @@ import typer
 
 from ..analyses.batches.limits import Resources
 from ..analyses.sources.flags import Flags
-from . import options
+from . import options, streams
 from .flags import with_flags
 from .output import counted, one_line, print_table
 from .progress import shown
@@ -84,7 +84,7 @@ def lint(
         return
     with shown() as observer:
         linted = run.lint(
-            inputs or (),
+            streams.arguments(inputs),
             rules=rules or (),
             select=select or (),
             ignore=ignore or (),

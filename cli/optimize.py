@@ -1,13 +1,17 @@
 """`shaderfacts optimize`."""
 
+import os
+import sys
 from enum import StrEnum
 from typing import Annotated, Any
 
 import typer
 
 from ..analyses.batches.limits import Resources
+from ..analyses.errors import ShaderfactsError
+from ..analyses.output_file import STDOUT
 from ..analyses.sources.flags import Flags
-from . import options
+from . import options, streams
 from .flags import with_flags
 from .output import counted, print_table
 from .progress import shown
@@ -30,12 +34,20 @@ def _list_passes(asked: bool) -> None:
         raise typer.Exit
 
 
+def _listed(passes: str) -> list[str]:
+    """Commas or spaces part them, but a rule file's path may have spaces."""
+    parts = [part.strip() for part in passes.split(",")]
+    return [name for part in parts for name in ([part] if os.path.isfile(part) else part.split())]
+
+
 @with_flags
 def optimize(
     inputs: options.Inputs,
     out: Annotated[
         str | None,
-        typer.Option("-o", "--output", metavar="OUT", help="A file for one file, else a folder."),
+        typer.Option(
+            "-o", "--output", metavar="OUT", help="A file or - for one file, else a folder."
+        ),
     ] = None,
     in_place: Annotated[
         bool, typer.Option("--in-place", help="Write over the inputs; -o may be left out.")
@@ -52,7 +64,9 @@ def optimize(
     ] = False,
     passes: Annotated[
         str | None,
-        typer.Option("--passes", metavar="A,B,...", help="Run only these, in this order."),
+        typer.Option(
+            "--passes", metavar="A,B,...", help="Run only these passes and rule files, in order."
+        ),
     ] = None,
     list_passes: Annotated[
         bool,
@@ -64,6 +78,12 @@ def optimize(
         Target, typer.Option("--target", help="The registers to optimise for.")
     ] = Target.scalar,
     rules: options.Rules = None,
+    prove: Annotated[
+        bool, typer.Option("--prove", help="Apply only what z3 proves of your rules' requests.")
+    ] = False,
+    strip: Annotated[
+        bool, typer.Option("--strip", help="Drop names, source and lines, and compact the ids.")
+    ] = False,
     validate: Annotated[
         bool, typer.Option("--validate", help="Run spirv-val after every pass.")
     ] = False,
@@ -90,10 +110,14 @@ def optimize(
     """Rewrite shaders by what the rules derive, and write SPIR-V."""
     from ..analyses.user_rules.files import rule_files
     from ..rewriter.api import optimize_files
-    from ..rewriter.driver.pipeline import Options
+    from ..rewriter.options import Options, as_passes
 
+    if strip and debug:
+        raise ShaderfactsError("--strip drops what -g keeps; give one of the two")
     given: dict[str, Any] = {
-        "passes": None if passes is None else tuple(passes.replace(",", " ").split()),
+        "passes": None if passes is None else as_passes(_listed(passes), flags.include_dirs),
+        "prove": prove,
+        "strip": strip,
         "target": target.value,
         "validate": validate,
         "unroll_budget": unroll_budget,
@@ -101,10 +125,11 @@ def optimize(
         "engine": engine,
         "rules": tuple(rule_files(rules or (), flags.include_dirs)),
     }
+    where = None if out is None else streams.output(out)
     with shown() as observer:
         written = optimize_files(
-            inputs,
-            out,
+            streams.arguments(inputs),
+            where,
             Options(**{name: value for name, value in given.items() if value is not None}),
             in_place=in_place,
             debug=debug,
@@ -114,7 +139,8 @@ def optimize(
             observer=observer,
         )
     failed = f", {len(written.failures):,} failed" if written.failures else ""
-    print(f"{counted(written.modules, 'module')} written{failed}")
-    for name, count in (+written.changes).items():
-        print(f"  {name}: {counted(count, 'change')}")
+    summary = [f"{counted(written.modules, 'module')} written{failed}"]
+    summary += (f"  {name}: {counted(n, 'change')}" for name, n in (+written.changes).items())
+    summary += (f"  {rule}: {counted(n, 'use')}" for rule, n in written.uses.items())
+    print(*summary, sep="\n", file=sys.stderr if where is STDOUT else sys.stdout)
     raise typer.Exit(1 if written.failures else 0)

@@ -7,7 +7,7 @@ import typer
 
 from ..analyses.batches.limits import Resources
 from ..analyses.sources.flags import Flags
-from . import options
+from . import options, streams
 from .flags import with_flags
 from .output import one_line
 from .progress import shown
@@ -19,7 +19,7 @@ def show(
         str, typer.Argument(metavar="INPUT", help="A SPIR-V, assembly, shader or NIR file.")
     ],
     out: Annotated[
-        Path, typer.Option("-o", "--output", metavar="PAGE.html", help="Where to write.")
+        str, typer.Option("-o", "--output", metavar="PAGE.html", help="Where to write.")
     ],
     engine: options.Engine = None,
     *,
@@ -31,7 +31,8 @@ def show(
     from ..analyses.show.page import write_page
 
     with shown() as observer:
-        write_page(
-            shader, out, engine, flags, Resources(1, None, time_limit, memory_limit), observer
-        )
-    typer.echo(one_line(f"{out}: written"), err=True)
+        (argument,), page = streams.arguments([shader]), streams.output(out)
+        page = page if isinstance(page, Path) else Path(page)
+        resources = Resources(1, None, time_limit, memory_limit)
+        write_page(argument, page, engine, flags, resources, observer)
+    typer.echo(one_line(f"{page}: written"), err=True)

@@ -5,7 +5,7 @@ import warnings
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -17,10 +17,11 @@ from ..analyses.observer import Observer
 from ..analyses.sources.choices import specialized
 from ..analyses.sources.flags import Flags
 from ..analyses.sources.front_end import Code, Compiled, compile_inputs, in_source
-from ..analyses.sources.inputs import COMPILED, Input, StrPath
+from ..analyses.sources.inputs import COMPILED, Argument, Input, StrPath
 from ..analyses.sources.reading import weight
 from ..analyses.user_rules.files import (
     GivenRules,
+    RuleFile,
     RuleSources,
     read_rule_sources,
     rule_files,
@@ -32,6 +33,7 @@ from .driver.linking import Pipelines
 from .driver.pipeline import Options, Outcome, optimize_modules
 from .driver.targets import Targets
 from .editing.output import without_source
+from .options import as_passes
 
 
 @dataclass
@@ -39,6 +41,8 @@ class Written:
     modules: int = 0
     #: How many changes each pass made.
     changes: Counter[str] = field(default_factory=Counter)
+    #: How often each of the user's `rewrite_to` rules was used, by its file and line.
+    uses: Counter[str] = field(default_factory=Counter)
     #: One line for each input that failed.
     failures: list[str] = field(default_factory=list)
 
@@ -51,24 +55,28 @@ class _Task(NamedTuple):
 
 def optimize(
     data: bytes,
-    passes: Sequence[str] | None = None,
+    passes: Sequence[StrPath] | None = None,
     *,
     target: Literal["scalar", "vec4"] = "scalar",
     rules: GivenRules = (),
     specialize: Sequence[str] = (),
     engine: str | None = None,
     validate: bool = False,
+    prove: bool = False,
+    strip: bool = False,
     unroll_budget: int = Options.unroll_budget,
     unroll_factor: int = Options.unroll_factor,
 ) -> bytes:
     """Optimise one SPIR-V module in this process, where passes that you registered are known."""
     check_engine(engine, Observer())
-    chosen = None if passes is None else tuple(passes)
+    chosen = None if passes is None else as_passes(passes)
     options = Options(
         passes=chosen,
         target=target,
         engine=engine,
         validate=validate,
+        prove=prove,
+        strip=strip,
         unroll_budget=unroll_budget,
         unroll_factor=unroll_factor,
         rules=tuple(rule_files(rules)),
@@ -76,13 +84,13 @@ def optimize(
     (result,) = optimize_modules([specialized(data, specialize)], options)
     if isinstance(result, BadInput):
         raise result
-    if result.warning:
-        warnings.warn(result.warning, stacklevel=2)
+    for warning in result.warnings:
+        warnings.warn(warning, stacklevel=2)
     return result.data
 
 
 def optimize_files(
-    arguments: Sequence[StrPath],
+    arguments: Sequence[Argument],
     out: StrPath | None,
     options: Options,
     *,
@@ -101,13 +109,13 @@ def optimize_files(
     flags, resources, observer = flags or Flags(), resources or Resources(), observer or Observer()
     flags.check()
     check_engine(options.engine, observer)
-    for file in options.rules:
+    for file in options.rule_files:
         load_rules(file, observer)
     optimize_modules([], options)  # Wrong passes or rules stop us here, before any file is written.
     targets = Targets(arguments, out, in_place, flags)
     paths = targets.paths
     # A cluster has no disk in common with us, so the rules travel as text.
-    shipped = list(map(read_rule_sources, options.rules)) if resources.scheduler else []
+    shipped = {f: read_rule_sources(f) for f in options.rule_files} if resources.scheduler else {}
     written = Written()
 
     def fail(input_: Input, cause: object) -> None:
@@ -120,8 +128,9 @@ def optimize_files(
             return
         written.modules += 1
         written.changes.update(result.changes)
-        if result.warning:
-            observer.message(f"{input_.name}: warning: {result.warning}")
+        written.uses.update(dict(result.uses))
+        for warning in result.warnings:
+            observer.message(f"{input_.name}: warning: {warning}")
 
     pipelines = Pipelines([*paths, *targets.refused], flags, is_one=pipeline)
     observer.start(len(paths) + len(targets.refused))
@@ -168,12 +177,11 @@ def _cause(code: Code | BadInput, result: BadInput | Stopped | None) -> object:
 
 
 def _optimize(
-    options: Options, shipped: list[RuleSources], tasks: list[_Task]
+    options: Options, shipped: dict[RuleFile, RuleSources], tasks: list[_Task]
 ) -> list[Outcome | BadInput]:
     with ExitStack() as stack:
         if shipped:
-            copies = tuple(stack.enter_context(unpacked(sources)) for sources in shipped)
-            options = replace(options, rules=copies)
+            options = options.with_rule_files(lambda f: stack.enter_context(unpacked(shipped[f])))
         results = optimize_modules([task.data for task in tasks], options)
     return [
         result._replace(data=without_source(result.data))

@@ -9,6 +9,7 @@ from ..datalog.errors import RuleError
 from ..ir_export.facts import Facts
 from ..ir_export.spirv.layers.export import add_layers
 from .editing.editor import Editor
+from .expressions.matches import MATCHES, WithMatches
 
 RULES = Path(__file__).parent.parent / "rules" / "rewriting" / "all.dl"
 
@@ -21,7 +22,8 @@ def derive_alone(
 
 
 def rows_wanted(relations: Iterable[str], engine: str | None) -> Wanted:
-    wanted = Wanted(tuple(sorted(set(relations))), engine, None, RULES)
+    names = tuple(sorted(set(relations)))
+    wanted = Wanted(names, engine, None, RULES, WithMatches() if MATCHES in names else None)
     try:
         wanted.evaluator()
     except RuleError as error:

@@ -21,7 +21,7 @@ from ..observer import Observer
 from ..output_file import holds_other_kind, write_atomically
 from ..sources.flags import Flags
 from ..sources.front_end import Code, Part, compile_inputs
-from ..sources.inputs import printable
+from ..sources.inputs import Argument, Input, printable
 from ..sources.reading import weight
 from ..sources.search import find_inputs
 from .model import DERIVED, build_model
@@ -32,14 +32,15 @@ _SCRIPTS = ("common", "source", "ir", "graph", "pressure", "selection")
 
 
 def write_page(
-    shader: str,
+    argument: Argument,
     out: Path,
     engine: str | None,
     flags: Flags,
     resources: Resources,
     observer: Observer,
 ) -> None:
-    """`shader` is a file, or the name of one of its modules, such as `FILE#2`."""
+    """`argument` is a file, or the name of one of its modules, such as `FILE#2`."""
+    shader = argument.path if isinstance(argument, Input) else str(argument)
     file = shader if os.path.exists(shader) else re.sub(r"(#\w+)?(\[[^/]*\])?$", "", shader)
     if os.path.isdir(file):
         raise ShaderfactsError(f"{file}: it is a folder, and a page shows one module")
@@ -49,7 +50,8 @@ def write_page(
         raise ShaderfactsError(f"{out}: it is not HTML, so the page must not replace it")
     flags.check()
     check_engine(engine, observer)
-    wanted, inputs = Wanted(DERIVED, engine), find_inputs([file], flags._replace(exclude=()))
+    given = argument if isinstance(argument, Input) else file
+    wanted, inputs = Wanted(DERIVED, engine), find_inputs([given], flags._replace(exclude=()))
     wanted.evaluator()  # If it has to be compiled, then under no limit.
     with closing(Pool(resources, weight(inputs[0]), observer)) as pool:
         (compiled,) = compile_inputs(inputs, flags, pool)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 DEFAULT_LIMITS = Limits(MOST_ROUNDS, MOST_ROWS)
 #: The library's relations that a user's rules may derive, to ask something of `lint` or `optimize`.
-REQUESTS = ("finding", "replace_value", "replace_operation", "remove_instruction")
+REQUESTS = ("finding", "rewrite_to", "replace_value", "replace_operation", "remove_instruction")
 #: The file in which the library's declarations seem to stand.
 LIBRARY_FILE = "<library>"
 

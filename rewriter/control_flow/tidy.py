@@ -12,6 +12,7 @@ from ...ir_export.spirv.export.control_flow import merge_of, successors
 from ..editing.editor import Editor
 from ..editing.structure import Structure, end_with, jump, phis_of, retarget
 from ..errors import Unsafe
+from .early_exits import nest_early_exits
 from .phis import inputs_of, rename_predecessors, set_inputs
 
 
@@ -21,7 +22,7 @@ def tidy(module: Editor, function: Function) -> int:
         return 0
     before, dissolved = len(function.blocks), 0
     structure = repair(module, function)
-    while count := _dissolve(structure):
+    while count := _dissolve(structure) or nest_early_exits(module, function, structure):
         dissolved += count
         structure = repair(module, function)
     if _let_breaks_through(module, function, structure):

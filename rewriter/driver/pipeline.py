@@ -15,8 +15,10 @@ from ...ir_export.spirv.export.context import Context
 from ...ir_export.spirv.export.rounds import RoundExporter
 from ..derivation import derive_rounds, rows_wanted
 from ..editing.debug_info import take_out_markers
+from ..editing.debug_values import forget_lost_values
 from ..editing.editor import Editor
 from ..editing.output import written
+from ..editing.stripping import stripped
 from ..errors import Refused, Unsafe
 from ..options import Options as Options
 from ..registry import PASSES as PASSES
@@ -30,6 +32,13 @@ class Outcome(NamedTuple):
     changes: dict[str, int]
     #: Why the module could not be rewritten, or not validated.
     warning: str | None = None
+    #: How often each of the user's `rewrite_to` rules was used, and what is to be said of them.
+    uses: tuple[tuple[str, int], ...] = ()
+    remarks: tuple[str, ...] = ()
+
+    @property
+    def warnings(self) -> list[str]:
+        return list(filter(None, (self.warning, *self.remarks)))
 
 
 class _Job:
@@ -98,6 +107,7 @@ class _Job:
                 self.changes[one.name] += count
                 if one is step.passes[-1]:
                     module.commit()
+                    forget_lost_values(module)
             if count and module.options.validate and not self.warning:
                 module.commit()
                 if complaint := _complaint(module.code):
@@ -106,10 +116,15 @@ class _Job:
             functions |= module.touched
 
     def finish(self) -> Outcome | BadInput:
-        if self.result is None and self.changes.total():
+        if self.result is None:
             with self.stopping_on_trouble(), _blaming("writing it"):
-                return Outcome(written(self.module.code), dict(+self.changes), self.warning)
-        return self.result or Outcome(self.data, {}, self.warning)
+                data = written(self.module.code) if self.changes.total() else self.data
+                ledger = self.module.ledger
+                remarks = dict.fromkeys(text for each in ledger.remarks.values() for text in each)
+                uses = tuple(ledger.uses.items())
+                return Outcome(data, dict(+self.changes), self.warning, uses, tuple(remarks))
+        assert self.result
+        return self.result
 
 
 def optimize_modules(
@@ -127,7 +142,17 @@ def optimize_modules(
         for job, facts in zip(due, rows, strict=True):
             with job.stopping_on_trouble():
                 job.run(step, facts)
-    return [job.finish() for job in jobs]
+    results = [job.finish() for job in jobs]
+    return list(map(_stripped, results)) if options.strip else results
+
+
+def _stripped(result: Outcome | BadInput) -> Outcome | BadInput:
+    if isinstance(result, BadInput):
+        return result
+    try:
+        return result._replace(data=stripped(result.data))
+    except LookupError as error:
+        return BadInput(f"it cannot be stripped, since it uses %{error}, which it does not define")
 
 
 @contextmanager

@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...analyses.errors import ShaderfactsError
-from ...analyses.output_file import holds_other_kind, write_atomically
+from ...analyses.output_file import STDOUT, holds_other_kind, write_atomically
 from ...analyses.sources.flags import Flags
-from ...analyses.sources.inputs import Input, StrPath
+from ...analyses.sources.inputs import Argument, Input, StrPath, as_text
 from ...analyses.sources.reading import each_module
 from ...analyses.sources.search import find_inputs, no_inputs
 from ...ir_export.spirv.binary.module import MAGIC
@@ -22,16 +22,22 @@ class Targets:
     """Raises, before anything is written, if a file of the user's would be lost."""
 
     def __init__(
-        self, arguments: Sequence[StrPath], out: StrPath | None, in_place: bool, flags: Flags
+        self, arguments: Sequence[Argument], out: StrPath | None, in_place: bool, flags: Flags
     ) -> None:
         if out is None and not in_place:
             raise ShaderfactsError("say where to write with -o, or use --in-place")
+        names = as_text(arguments)
+        is_for_one = out is not None and len(arguments) == 1 and not _names_folder(out)
+        if len(names) < len(arguments) and not is_for_one:
+            raise ShaderfactsError(
+                "standard input has no name; give it alone, with -o FILE or -o -"
+            )
         self._records = _Records()
-        folders = [each for each in arguments if os.path.isdir(each)]
+        folders = [each for each in names if os.path.isdir(each)]
         self._searched: list[StrPath] = [*map(_real, folders), *map(os.path.abspath, folders)]
         self._is_beside_inputs = out is None
         inputs = [one for file in find_inputs(arguments, flags) for one in each_module(file, flags)]
-        paths = _paths(self._less_earlier_results(inputs), arguments, out)
+        paths = _paths(self._less_earlier_results(inputs), names, out)
         # With `-o` the input folder itself, an earlier result may stand where another is due.
         due = {_real(path) for input_, path in paths.items() if _real(path) != _real(input_.path)}
         earlier = {each for each in inputs if _real(each.path) in due and self._is_ours(each.path)}
@@ -57,6 +63,7 @@ class Targets:
             for spelling in (path, os.path.abspath(self.paths[input_]))
             for folder in self._searched
         )
+        may_be_found &= self.paths[input_] is not STDOUT
         if self._is_ours(path) or (may_be_found and path != _real(input_.path)):
             self._records.add(path, data)  # First, so that an interrupted run leaves no stranger.
         write_atomically(self.paths[input_], data)
@@ -124,13 +131,20 @@ def _as_spirv(input_: Input, path: str) -> str:
     return f"{path}{input_.part or ''}.spv" if _is_text(input_) or input_.part else path
 
 
+def _names_folder(out: StrPath) -> bool:
+    return os.path.isdir(out) or os.fspath(out).endswith(os.sep)
+
+
 def _paths(
     inputs: list[Input], arguments: Sequence[StrPath], out: StrPath | None
 ) -> dict[Input, Path]:
     if out is None:
         return {input_: Path(_as_spirv(input_, input_.path)) for input_ in inputs}
-    names_folder = os.path.isdir(out) or os.fspath(out).endswith(os.sep)
-    if len(arguments) == 1 and not (os.path.isdir(arguments[0]) or names_folder):
+    if out is STDOUT:
+        if len(inputs) > 1:
+            raise ShaderfactsError(f"standard output takes one module, and there are {len(inputs)}")
+        return dict.fromkeys(inputs, STDOUT)
+    if len(arguments) <= 1 and not (any(map(os.path.isdir, arguments)) or _names_folder(out)):
         if len(inputs) > 1:
             raise ShaderfactsError(
                 f"{inputs[0].name}: it gives {len(inputs)} modules; name a folder, as in"

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 from ...ir_export.spirv.binary.grammar import Op, values
 from ...ir_export.spirv.binary.module import Instruction, Module
@@ -40,6 +41,21 @@ _CHOICE_OF_POINTERS = {
     ],
     _STORAGE.Workgroup: [_CAPABILITY.VariablePointers],
 }
+
+
+class Shape(NamedTuple):
+    """A scalar or vector type, in the terms of the relation `type`."""
+
+    scalar: str
+    width: int
+    components: int
+
+    def unsigned(self) -> "Shape":
+        return self._replace(scalar="uint") if self.scalar == "int" else self
+
+    def __str__(self) -> str:
+        scalar = self.scalar if self.scalar == "bool" else f"{self.scalar}{self.width}"
+        return f"`{scalar}`" if self.components == 1 else f"`{scalar}x{self.components}`"
 
 
 class Declared:
@@ -84,6 +100,28 @@ class Declared:
 
     def vector_type(self, scalar: int, length: int) -> int:
         return self.declare(Op.TypeVector, 0, [scalar, length]) if length > 1 else scalar
+
+    def numeric_type(self, shape: Shape) -> int:
+        if shape.scalar == "bool":
+            scalar = self.bool_type()
+        elif shape.scalar == "float":
+            scalar = self.declare(Op.TypeFloat, 0, [shape.width])
+        else:
+            scalar = self.declare(Op.TypeInt, 0, [shape.width, int(shape.scalar == "int")])
+        return self.vector_type(scalar, shape.components)
+
+    def shape(self, type_: int) -> Shape | None:
+        declaration = self.definitions[type_]
+        match declaration.op, declaration.args:
+            case Op.TypeBool, _:
+                return Shape("bool", 1, 1)
+            case Op.TypeInt, [8 | 16 | 32 | 64 as width, is_signed]:
+                return Shape("int" if is_signed else "uint", width, 1)
+            case Op.TypeFloat, [16 | 32 | 64 as width]:
+                return Shape("float", width, 1)
+            case Op.TypeVector, [element, length] if scalar := self.shape(element):
+                return scalar._replace(components=length)
+        return None
 
     def local_pointer_type(self, pointee: int) -> int:
         return self.declare(Op.TypePointer, 0, [_STORAGE.Function, pointee])

@@ -10,6 +10,7 @@ from collections.abc import Container, Iterable, Mapping
 from functools import cached_property
 
 from ...ir_export.derefs import Deref
+from ...ir_export.facts import FIRST_LOCAL_ID
 from ...ir_export.spirv.binary.grammar import Op, values
 from ...ir_export.spirv.binary.markers import debug_name, debug_sets
 from ...ir_export.spirv.binary.module import TERMINATORS, Block, Function, Instruction, Module
@@ -18,6 +19,8 @@ from ...ir_export.spirv.export.control_flow import MERGES
 from ..options import Options
 from .declared import DECORATION, Declared
 from .decorations import outdated_by
+from .ledger import Ledger
+from .places import Places
 from .structure import Structure
 
 _FUNCTION_STORAGE = values("StorageClass").Function
@@ -41,6 +44,10 @@ class Round:
         return dict(facts.load) | {store: deref for store, deref, *_ in facts.store}
 
     @cached_property
+    def places(self) -> Places:
+        return Places(self.context)
+
+    @cached_property
     def derefs(self) -> dict[int, Deref]:
         return {deref.id: deref for deref in self.context.deref_table.all}
 
@@ -55,6 +62,7 @@ class Editor:
         self.declared = Declared(code)
         self.new_id = self.declared.new_id
         self.has_notes = bool(debug_sets(code))
+        self.ledger = Ledger()
         #: The functions that have been edited in this round.
         self.touched: set[Function] = set()
         #: The instruction of this round that each copy goes back to.
@@ -88,6 +96,14 @@ class Editor:
     def text(self, instruction: int) -> str:
         """The instruction with this id, as SPIR-V assembly."""
         return str(self.at(instruction))
+
+    def name(self, id_: int) -> str:
+        """For a message. The id may be any number."""
+        context = self.round.context
+        if not 0 <= id_ - context.base - FIRST_LOCAL_ID < len(context.numbered):
+            return str(id_)
+        found = context.instruction(id_)
+        return f"%{found.result}" if found.result else f"`{found}`"
 
     def at(self, id_: int) -> Instruction:
         return self.round.context.instruction(id_)

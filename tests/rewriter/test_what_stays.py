@@ -129,7 +129,7 @@ def test_the_output_depends_on_the_input_alone():
 
 def test_a_module_with_nothing_to_gain_keeps_its_bytes():
     data = glsl("r.n = u.n;", flags=("-g",))
-    assert outcome(data) == (data, {}, None)
+    assert outcome(data) == (data, {}, None, (), ())
 
 
 def test_the_byte_order_is_kept():

@@ -3,7 +3,8 @@ from graphlib import TopologicalSorter
 
 from ....ir_export.spirv.binary.grammar import Op, values
 from ....ir_export.spirv.binary.module import Function, Instruction
-from ...control_flow.tidy import repair
+from ...control_flow.early_exits import nest_early_exits
+from ...control_flow.tidy import repair, tidy
 from ...editing.cloning import size_of
 from ...editing.editor import Editor
 from ...registry import Facts, rewrite
@@ -14,9 +15,13 @@ _LARGEST_CALLER = 200_000
 _ASKS = values("FunctionControl").Inline
 # About what a call costs in instructions, and what each argument adds in variables and copies.
 _CALL_COST, _ARGUMENT_COST = 12, 5
+_ASSEMBLING = (Op.CompositeExtract, Op.CompositeConstruct, Op.CompositeInsert)
 
 
-@rewrite("inline", reads=["inlinable", "internal", "invariant_function", *Inliner.READS])
+@rewrite(
+    "inline",
+    reads=["inlinable", "internal", "invariant_function", "picked_call", *Inliner.READS],
+)
 def inline(module: Editor, facts: Facts) -> int:
     """Put functions in the place of their calls: by default, where that is not much larger."""
     if not facts["inlinable"]:
@@ -30,6 +35,7 @@ def inline(module: Editor, facts: Facts) -> int:
     for call, caller, callee in facts["inlinable"]:
         if module.at(call) in present:
             sites[module.function(caller)][module.at(call)] = module.function(callee)
+    picked = {module.at(id_) for (id_,) in facts["picked_call"]}
     inliner = Inliner(module, facts)
     sizes: dict[Function, int] = {}
     graph = {caller: list(callees.values()) for caller, callees in sites.items()}
@@ -38,7 +44,8 @@ def inline(module: Editor, facts: Facts) -> int:
         size = size_of(module, caller.blocks)
         for call, callee in sites[caller].items():
             calls = calls_of[callee.head.result]
-            pays = callee in forced or _pays(module, callee, sizes[callee], calls)
+            unneeded = _assembly_in(callee) if call in picked else 0
+            pays = callee in forced or _pays(module, callee, sizes[callee] - unneeded, calls)
             if pays and size + sizes[callee] <= _LARGEST_CALLER and inliner.choose(call, callee):
                 size += sizes[callee]
         sizes[caller] = size
@@ -47,7 +54,8 @@ def inline(module: Editor, facts: Facts) -> int:
         stays = caller.head not in internal or caller.head.result in called
         if stays and not inliner.chosen.keys().isdisjoint(sites[caller]):
             inliner.inline(caller)
-            repair(module, caller)
+            if nest_early_exits(module, caller, repair(module, caller)):
+                tidy(module, caller)
     called = {call.args[0] for call in _calls_that_count(module, internal)}
     return len(inliner.chosen) + sum(
         module.delete(function.head)
@@ -69,6 +77,11 @@ def _calls_that_count(module: Editor, internal: set[Instruction]) -> set[Instruc
                     if call.args[0] in unseen:
                         pending.append(unseen.pop(call.args[0]))
     return calls
+
+
+def _assembly_in(function: Function) -> int:
+    """What goes, about, if few parts of its result are needed."""
+    return sum(i.op in _ASSEMBLING for block in function.blocks for i in block.body)
 
 
 def _pays(module: Editor, callee: Function, size: int, calls: int) -> bool:

@@ -1,4 +1,7 @@
+from collections import defaultdict
+from contextlib import suppress
 from functools import partial
+from graphlib import CycleError, TopologicalSorter
 
 from ....ir_export.spirv.binary.grammar import OPCODES, Op, values
 from ....ir_export.spirv.binary.module import Instruction
@@ -25,20 +28,40 @@ _FREE = (Op.Branch, Op.LoopMerge)
 @rewrite("unroll", reads=READS)
 def unroll(module: Editor, facts: Facts) -> int:
     """Unroll counted loops that ask for it, do not grow, or fit in --unroll-budget."""
-    return unroll_loops(module, facts, partial(_copies, module)) if facts["deciding_exit"] else 0
+    if not facts["deciding_exit"]:
+        return 0
+    return unroll_loops(module, facts, partial(_copies, module, _inlined_sizes(module)))
 
 
-def _copies(module: Editor, loop: Loop) -> int:
+def _inlined_sizes(module: Editor) -> dict[int, int]:
+    """Of each function. Drivers inline every call, so a call costs its callee."""
+    functions = {function.head.result: function for function in module.code.functions}
+    callees = {
+        id_: [i.args[0] for block in f.blocks for i in block.body if i.op == Op.FunctionCall]
+        for id_, f in functions.items()
+    }
+    sizes: dict[int, int] = defaultdict(int)
+    with suppress(CycleError):  # No driver takes recursion.
+        for id_ in TopologicalSorter(callees).static_order() if any(callees.values()) else ():
+            sizes[id_] = size_of(module, functions[id_].blocks) + sum(
+                sizes[x] for x in callees[id_]
+            )
+    return sizes
+
+
+def _copies(module: Editor, sizes: dict[int, int], loop: Loop) -> int:
     if not loop.exit or loop.exit.back_edges >= _MOST_COPIES:
         return 0
-    budget = max(size_of(module, loop.blocks), module.options.unroll_budget)
+    calls = [i for block in loop.blocks for i in block.body if i.op == Op.FunctionCall]
+    size = size_of(module, loop.blocks) + sum(sizes[call.args[0]] for call in calls)
+    budget = max(size, module.options.unroll_budget)
     if loop.marker.args[2] & _ASKS:
         is_nest = any(i.op == Op.LoopMerge for block in loop.blocks[1:] for i in block.body[-2:])
         budget = max(budget, _LARGEST_NEST_IF_ASKED if is_nest else _LARGEST_IF_ASKED)
-    return loop.exit.back_edges + 1 if _unrolled_size(module, loop) <= budget else 0
+    return loop.exit.back_edges + 1 if _unrolled_size(module, sizes, loop) <= budget else 0
 
 
-def _unrolled_size(module: Editor, loop: Loop) -> int:
+def _unrolled_size(module: Editor, sizes: dict[int, int], loop: Loop) -> int:
     """An estimate of what is left once the counters have been folded."""
     assert loop.exit
     body = [i for block in loop.blocks for i in module.without_notes(block.body)]
@@ -51,14 +74,18 @@ def _unrolled_size(module: Editor, loop: Loop) -> int:
             break
         counters = kept
     costs = [
-        0 if i.result in known or i.op in _FREE or i in phis or i is loop.exit.test else _cost(i)
+        0
+        if i.result in known or i.op in _FREE or i in phis or i is loop.exit.test
+        else _cost(i, sizes)
         for i in body
     ]
     return sum(costs) * loop.exit.back_edges + sum(costs[: body.index(loop.exit.test)])
 
 
-def _cost(instruction: Instruction) -> int:
+def _cost(instruction: Instruction, sizes: dict[int, int]) -> int:
     """A branch brings its targets' labels and jumps."""
+    if instruction.op == Op.FunctionCall:
+        return 1 + sizes[instruction.args[0]]
     return 5 if instruction.op in (Op.BranchConditional, Op.Switch) else 1
 
 

@@ -5,6 +5,7 @@ from ....ir_export.spirv.binary.grammar import Op
 from ....ir_export.spirv.binary.module import Instruction
 from ....ir_export.spirv.export.operations import VARIABLES
 from ...control_flow.phis import FOLLOWING, add_phi
+from ...editing.debug_values import DebugValues
 from ...editing.editor import Editor
 from ...registry import Facts, rewrite
 from .paths import positions, root_of
@@ -19,10 +20,14 @@ def promote_variables(module: Editor, facts: Facts) -> int:
     variables = {variable for (variable,) in facts["promoted"]}
     if not variables:
         return 0
-    values = _Values(module, facts)
+    notes = DebugValues(module)
+    values = _Values(module, facts, notes)
+    for variable in sorted(variables) if module.has_notes else ():
+        notes.note_initializer(module.at(variable))
     for id_, deref in facts["promoted_access"]:
         access = module.at(id_)
         if access.op != Op.Load:
+            values.note(access, module.round.derefs[deref], access.args[1])
             module.delete(access)
             continue
         op, args = values.loaded(id_, module.round.derefs[deref])
@@ -40,8 +45,8 @@ def promote_variables(module: Editor, facts: Facts) -> int:
 class _Values:
     """Gives the values of the rules their own ids, and makes the implied ones that are read."""
 
-    def __init__(self, module: Editor, facts: Facts) -> None:
-        self._module, self._derefs = module, module.round.derefs
+    def __init__(self, module: Editor, facts: Facts, notes: DebugValues) -> None:
+        self._module, self._derefs, self._notes = module, module.round.derefs, notes
         self._implied = {value: rest for value, *rest in facts["promoted_value"]}
         self._reads: dict[int, dict[int, int]] = defaultdict(dict)
         for point, cell, value in facts["promoted_read"]:
@@ -51,6 +56,12 @@ class _Values:
             self._inputs[phi].append((predecessor, value))
         self._ids: dict[int, int] = {}
         self._undefined: list[int] = []
+
+    def note(self, anchor: Instruction, deref: Deref, value: int) -> None:
+        """For a debugger: from `anchor` on, `deref` holds `value`."""
+        if self._module.has_notes:
+            root = root_of(deref)
+            self._notes.note(anchor, self._module.own(root.id), positions(deref, root) or (), value)
 
     def loaded(self, point: int, deref: Deref) -> tuple[int, list[int]]:
         """How to get what `point` loads of `deref`: a cell, a part of one, or several."""
@@ -83,7 +94,8 @@ class _Values:
             type_, variable = module.own(cell.type.id), module.own(root_of(cell).id)
             if kind == "phi":
                 inputs = {module.own(p): v and self._id_of(v) for p, v in self._inputs[value]}
-                add_phi(module, module.block(block), type_, inputs, variable, id_)
+                add_phi(module, join := module.block(block), type_, inputs, variable, id_)
+                self.note(next(i for i in join.body if i.op != Op.Phi), cell, id_)
                 continue
             anchor = module.at(point)
             op, args = self._written(kind, cell, point)

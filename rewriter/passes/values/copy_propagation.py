@@ -4,10 +4,11 @@ from operator import itemgetter
 from ....ir_export.spirv.binary.grammar import Op
 from ...editing.editor import Editor
 from ...registry import Facts, rewrite
+from .aggregates import READS, take_parts_apart
 from .swizzles import Component, gather
 
 
-@rewrite("copy-propagation", reads=["whole_copy", "extracted_again", "copied_component"])
+@rewrite("copy-propagation", reads=["whole_copy", "extracted_again", "copied_component", *READS])
 def propagate_copies(module: Editor, facts: Facts) -> int:
     """Use the original source of each copy, with swizzles composed."""
     count = sum(
@@ -23,4 +24,4 @@ def propagate_copies(module: Editor, facts: Facts) -> int:
             op, args = found
             is_at_hand = op == Op.CopyObject
             count += module.forward(copy, args[0]) if is_at_hand else module.become(copy, op, args)
-    return count
+    return count + take_parts_apart(module, facts)

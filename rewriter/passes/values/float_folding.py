@@ -10,12 +10,13 @@ from typing import Any
 
 from ....ir_export.spirv.binary.grammar import Op
 from ....ir_export.spirv.binary.module import Instruction
+from ....ir_export.value_types import FLOAT_FORMATS
 from ...editing.editor import Editor
+from .exact_functions import EXACT_FUNCTIONS
 
 #: The rows of `portable_floats`, by the type's own id.
 Portable = Mapping[int, range]
 
-_FORMATS = {16: "<e", 32: "<f", 64: "<d"}
 # With no zero among their operands, these give zero only by underflow.
 _SCALING = ("fmul", "vector_times_scalar", "fdiv", "fconvert")
 
@@ -69,10 +70,9 @@ def evaluate(
             literal = declared.literal(operand)
             if literal is None:
                 return None
-            if op == "bitcast":
-                is_number = results[0].op in (Op.TypeInt, Op.TypeFloat)
-                return literal if is_number and len(literal) == len(results) else None
             scalar = declared.definitions[declared.leaves(module.type_of(operand))[0]]
+            if op == "bitcast":
+                return _regrouped(literal, scalar, results)
             if not _are_portable(scalar, literal, portable):
                 return None
             numbers = [_number(scalar, bits, op) for bits in literal]
@@ -83,7 +83,20 @@ def evaluate(
     return bits if _are_portable(results[0], bits, portable) else None
 
 
+def _regrouped(literal: list[int], old: Instruction, new: list[Instruction]) -> list[int] | None:
+    """Lower components hold lower bits."""
+    if not {old.op, new[0].op} <= {Op.TypeInt, Op.TypeFloat}:
+        return None
+    whole, width = sum(bits << at * old.args[0] for at, bits in enumerate(literal)), new[0].args[0]
+    return [whole >> at * width & (1 << width) - 1 for at in range(len(new))]
+
+
 def _result(scalar: Instruction, op: str, operands: tuple[float, ...]) -> int:
+    if op in EXACT_FUNCTIONS:
+        bits = _bits(scalar, exact := EXACT_FUNCTIONS[op](*operands), op)
+        if _number(scalar, bits, op) != exact:
+            raise ArithmeticError
+        return bits
     bits = _bits(scalar, _OPERATIONS[op](*operands), op)
     if op in _SCALING and all(operands) and not _number(scalar, bits, op):
         raise ArithmeticError  # A device may round it up to a denormal.
@@ -106,7 +119,7 @@ def _number(scalar: Instruction, bits: int, op: str) -> float:
         if Fraction(float(whole)) != whole:
             raise ArithmeticError
         return whole
-    return float(struct.unpack(_FORMATS[width], bits.to_bytes(width // 8, "little"))[0])
+    return float(struct.unpack(FLOAT_FORMATS[width], bits.to_bytes(width // 8, "little"))[0])
 
 
 def _bits(scalar: Instruction, number: float, op: str) -> int:
@@ -118,4 +131,4 @@ def _bits(scalar: Instruction, number: float, op: str) -> int:
         if not lowest <= number < lowest + (1 << width):
             raise OverflowError
         return int(number)
-    return int.from_bytes(struct.pack(_FORMATS[width], number), "little")
+    return int.from_bytes(struct.pack(FLOAT_FORMATS[width], number), "little")

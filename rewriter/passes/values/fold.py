@@ -1,3 +1,4 @@
+from contextlib import suppress
 from itertools import groupby
 from operator import itemgetter
 
@@ -8,6 +9,9 @@ from ...control_flow.branches import flatten, take_edge
 from ...control_flow.tidy import tidy
 from ...editing.editor import Editor
 from ...editing.structure import Structure
+from ...expressions.building import carry_out, with_types
+from ...expressions.matches import MATCHES
+from ...expressions.trees import Unfit, from_row
 from ...registry import Facts, rewrite
 from .float_folding import evaluate
 
@@ -15,7 +19,7 @@ from .float_folding import evaluate
 @rewrite(
     "fold",
     reads=[
-        *("folded", "evaluable", "portable_floats", "identical"),
+        *("folded", "evaluable", "portable_floats", MATCHES),
         *("continued_path", "flattenable", "taken_edge"),
     ],
 )
@@ -37,7 +41,10 @@ def _fold_values(module: Editor, facts: Facts) -> int:
     for value, op in facts["evaluable"]:
         instruction = module.at(value)
         count += _make_constant(module, instruction, evaluate(module, instruction, op, portable))
-    count += sum(module.replace(value, other) for value, other in facts["identical"])
+    for value, matches in groupby(facts[MATCHES], itemgetter(0)):
+        _, _, rule, text = next(matches)
+        with suppress(Unfit):  # The type is one that the module may only load and store.
+            count += carry_out(module, with_types(module, value, from_row(text)), rule)
     for path_id, start_id in facts["continued_path"]:
         path, start = module.at(path_id), module.at(start_id)
         if start.op in ACCESS_CHAINS:

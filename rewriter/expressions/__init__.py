@@ -1,0 +1,1 @@
+"""New code that rules and passes ask for: its trees, their types, and the instructions for them."""
