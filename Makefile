@@ -7,7 +7,7 @@ COMPILE := $(BIN)/python -m compileall -q *.py analyses cli datalog ir_export re
 KHRONOS_TOOLS := spirv-tools glslang-tools
 LAVAPIPE := mesa-vulkan-drivers libvulkan-dev gcc libc6-dev
 
-.PHONY: demo test differential claims docs lint types packages sanitize
+.PHONY: demo test differential claims races docs lint types packages sanitize
 
 demo: $(VENV)/installed
 	@.ci/system-packages $(KHRONOS_TOOLS)
@@ -45,8 +45,8 @@ differential: $(VENV)/installed
 	@.ci/system-packages $(KHRONOS_TOOLS) $(LAVAPIPE)
 	PYTHONPATH=tests $(BIN)/python -m differential $(ARGS)
 
-# The long mode of the test of ranges, uniformity and trip counts.
-claims: $(VENV)/installed
+# The long modes of the tests of ranges, uniformity and trip counts, and of verdicts on races.
+claims races: $(VENV)/installed
 	@.ci/system-packages $(KHRONOS_TOOLS)
 	PYTHONPATH=tests $(BIN)/python -m differential.$@ $(ARGS)
 

@@ -1,6 +1,7 @@
 """Holds the verdicts on a kernel against its runs."""
 
 import json
+from functools import lru_cache
 
 from differential.interpreter import Program
 from differential.races.runs import first_race, replays, sampled_traces
@@ -27,9 +28,9 @@ def faults_in(module, tally, deleting=False):
     races = {frozenset((a, b)): (a, b) for trace in traces for (a, _), (b, _) in trace.races()}
     seen = "a race" if races else "no race" if traces else "nothing, since none is defined"
     tally[f"kernels called {verdict}, whose runs show {seen}"] += 1
-    instruction, suspected = export_code(program.module, 0).instruction, set()
+    suspected = set()
     for pair in kernel.pairs if kernel else ():
-        accesses = instruction(pair.write.number), instruction(pair.other.number)
+        accesses = accesses_of(program, pair)
         if pair.verdict != "free":
             suspected.add(frozenset(accesses))
         if pair.witness:
@@ -41,6 +42,15 @@ def faults_in(module, tally, deleting=False):
             yield f"{described(accesses)} race, but are called free"
     if deleting and verdict == "free" and not races:
         yield from deletions(module, program, traces, tally)
+
+
+def accesses_of(program, pair):
+    return [numbered(program)(place.number) for place in (pair.write, pair.other)]
+
+
+@lru_cache(maxsize=1)
+def numbered(program):
+    return export_code(program.module, 0).instruction
 
 
 def described(accesses):
