@@ -11,6 +11,7 @@ from ...datalog.tables import quote
 from ...ir_export.facts import module_id, module_of
 from .. import library
 from ..errors import ShaderfactsError
+from ..lint import FINDING
 from ..results.labels import numbers_in
 from ..results.stored import Stored
 from ..user_rules.files import RuleFile
@@ -63,6 +64,8 @@ def _answer(
 ) -> Answer:
     relation, is_ours = home.program.relations[query.relation], home is rule_sets.library
     named = _named_module(stored, relation, query.pattern, module, is_ours)
+    if is_ours and relation.name == FINDING:
+        return _finding_answer(stored, rule_sets, query, named, depth)
     table = rule_sets.table_of(home, relation.name)
     kept = _kept_rows(stored, table, relation, query.pattern) if table else None
     some = stored.first_modules(2)
@@ -87,6 +90,24 @@ def _answer(
     roots = roots or [builder.absence(home, prover, query, depth)]
     where = stored.module_name(module) if module else None
     return Answer(where, bool(module and not named and len(some) > 1), len(rows), roots)
+
+
+def _finding_answer(
+    stored: Stored, rule_sets: RuleSets, query: Query, named: int | None, depth: float
+) -> Answer:
+    """Findings are not stored, so the modules are checked in turn until one has a match."""
+    from .findings import matching_alarms, prove_alarm
+
+    home, modules = rule_sets.library, [named] if named else stored.first_modules(-1)
+    found = ((module, matching_alarms(stored, module, query.pattern)) for module in modules)
+    module, alarms = next((one for one in found if one[1]), (next(iter(modules), None), []))
+    builder = StepBuilder(rule_sets, module)
+    if module and alarms:
+        roots = [prove_alarm(builder, home, module, one, depth) for one in alarms[:MOST_PROOFS]]
+    else:
+        roots = [builder.absence(home, home.prover(FINDING, module), query, depth)]
+    where = stored.module_name(module) if module else None
+    return Answer(where, len(modules) > 1, len(alarms), roots)
 
 
 def _named_module(

@@ -43,8 +43,8 @@ def explain(
     with opened(db, observer or Observer()) as stored:
         chosen = find_module(stored, module) if module else None
         if place:
-            from .line_formats import report_json, report_lines
-            from .lines import explain_line
+            from .lines.formats import report_json, report_lines
+            from .lines.report import explain_line
 
             report = explain_line(stored, place[1], int(place[2]), chosen)
             if format == "json":

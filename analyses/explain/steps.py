@@ -13,7 +13,9 @@ from ...ir_export.facts import module_of
 from ..results.labels import Form, forms
 from .rule_sets import RuleSet, RuleSets
 
-Kind = Literal["derived", "given", "negation", "constraint", "aggregate", "absent", "rule"]
+Kind = Literal[
+    "derived", "given", "negation", "constraint", "aggregate", "solver", "absent", "rule"
+]
 
 
 @dataclass(eq=False)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from ...ir_export.facts import Facts
+from .divergence import divergent_branches
 from .induction import induction_notes
 from .listing import Listing, Note
 from .races import race_notes
@@ -15,11 +16,15 @@ _DEAD = {
 # These only fetch or rearrange, and most lines of a loop have an invariant one.
 _NO_WORK = ("load", "deref", "copy", "extract", "insert", "construct", "shuffle", "phi")
 _MOST_HOLDERS = 12
+_MOST_LINKS = 4
+#: What `lint` reports, among the facts.
+ALARMS = "lint.alarms"
 
 
 def add_findings(facts: Facts, listing: Listing) -> None:
     """A row's most important note comes first."""
-    for notes in (race_notes, _dead_writes, induction_notes, _invariants, _loops, _peaks):
+    faults = _alarms, race_notes, _dead_writes, divergent_branches
+    for notes in (*faults, induction_notes, _invariants, _loops, _peaks):
         for id_, note in notes(facts, listing):
             listing.rows[listing.row_of(id_)].setdefault("notes", []).append(note)
 
@@ -34,6 +39,16 @@ def loop_labels(facts: Facts) -> dict[int, str]:
 
 def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _alarms(facts: Facts, listing: Listing) -> list[tuple[int, Note]]:
+    notes = []
+    for at, check, message, others in facts[ALARMS]:
+        if check not in ("dead-write", "shared-race"):  # Those have marks of their own.
+            text = f"{message[:1].upper()}{message[1:]}."
+            links = list(dict.fromkeys(listing.row_of(other) for other, _ in others[:_MOST_LINKS]))
+            notes.append((at, Note(kind="finding", label=check, text=text, links=links)))
+    return notes
 
 
 def _dead_writes(facts: Facts, listing: Listing) -> list[tuple[int, Note]]:

@@ -13,7 +13,7 @@ _LONGEST_TEXT = 1000
 
 
 class Note(TypedDict):
-    kind: Literal["race", "dead", "induction", "invariant", "loop", "peak"]
+    kind: Literal["finding", "race", "dead", "divergent", "induction", "invariant", "loop", "peak"]
     #: For a badge, and in full.
     label: str
     text: str
@@ -39,6 +39,10 @@ class Row(TypedDict, total=False):
     #: It writes, calls or branches, so its source line is not dead unless it is.
     effect: bool
     unreached: bool
+    #: The narrowest scope of which some invocations may run it without the others.
+    divergent: str
+    #: The widest scope over which its value is uniform, unless that is the dispatch.
+    scope: str
     #: Of a label: where its branch goes if the condition is false.
     otherwise: int
     notes: list[Note]

@@ -9,6 +9,7 @@ from ...ir_export.facts import Export, Facts
 from ..batches.limits import Resources, Stopped
 from ..batches.pool import Item, Pool
 from ..observer import Observer
+from .divergence import mark_divergence
 from .findings import add_findings, loop_labels
 from .graph import Graph, lay_out_all
 from .listing import Listing
@@ -19,6 +20,7 @@ DERIVED = (
     *("dead_write", "overwritten_by"),
     *("loop", "in_loop", "trip_count", "max_trip_count", "invariant", "hoistable"),
     *("induction_variable", "induction_step", "induction_formula"),
+    *("varying_value", "divergent_block", "divergent_instruction"),
     *("pressure_at", "peak_pressure", "peak_holder"),
 )
 
@@ -30,6 +32,7 @@ def build_model(module: Export, resources: Resources, observer: Observer) -> dic
     facts: Facts = defaultdict(list, {name: sorted({*r}) for name, r in module.facts.items()})
     listing = Listing(facts)
     add_findings(facts, listing)
+    mark_divergence(facts, listing)
     functions = _functions(facts, listing)
     _add_layouts(functions, _graphs(facts, listing), resources, observer)
     entries = (id_ for id_, *_ in facts["entry_point"] if id_ in listing.functions)

@@ -17,13 +17,17 @@ from ..batches.limits import Resources, Stopped
 from ..batches.pool import Item, Pool
 from ..derive import Job, Wanted, check_engine, derive_jobs
 from ..errors import RunFailed, ShaderfactsError, failure_line
+from ..lint.checks import choose
+from ..lint.findings import alarms_of, wanted_by
 from ..observer import Observer
 from ..output_file import holds_other_kind, write_atomically
+from ..source_map import SourceMap
 from ..sources.flags import Flags
 from ..sources.front_end import Code, Part, compile_inputs
 from ..sources.inputs import Argument, Input, printable
 from ..sources.reading import weight
 from ..sources.search import find_inputs
+from .findings import ALARMS
 from .model import DERIVED, build_model
 from .races import add_races
 
@@ -51,15 +55,15 @@ def write_page(
     flags.check()
     check_engine(engine, observer)
     given = argument if isinstance(argument, Input) else file
-    wanted, inputs = Wanted(DERIVED, engine), find_inputs([given], flags._replace(exclude=()))
+    checks = wanted_by(choose((), (), ()), (), engine)
+    wanted = checks._replace(relations=tuple(dict.fromkeys((*DERIVED, *checks.relations))))
+    inputs = find_inputs([given], flags._replace(exclude=()))
     wanted.evaluator()  # If it has to be compiled, then under no limit.
     with closing(Pool(resources, weight(inputs[0]), observer)) as pool:
         (compiled,) = compile_inputs(inputs, flags, pool)
         code = _chosen(compiled.parts or [], printable(file), printable(shader))
         item = Item(None, Job(module_id(1), code), len(code.data))
-        (((_, module),),) = pool.map(partial(derive_jobs, wanted), [item])
-        if isinstance(module, Export):
-            add_races(module.facts, code, engine, pool)
+        (((_, module),),) = pool.map(partial(_examine, wanted), [item])
     if not isinstance(module, Export):
         cause = module.cause if isinstance(module, Stopped) else str(module)
         name = file if cause.startswith("line ") else shader
@@ -69,6 +73,17 @@ def write_page(
         write_atomically(out, _render(printable(os.path.basename(shader)), model).encode())
     except OSError as error:
         raise RunFailed(f"{out}: cannot write there: {error.strerror}") from None
+
+
+def _examine(wanted: Wanted, jobs: list[Job]) -> list[Export | BadInput]:
+    """A worker's share, which takes in the solver's."""
+    (module,) = derive_jobs(wanted, jobs)
+    if isinstance(module, Export):
+        facts = module.facts
+        alarms, kernels = alarms_of(facts, SourceMap(lambda relation: facts.get(relation, ())))
+        facts[ALARMS] = [(*alarm[:3], tuple(alarm[3])) for alarm in alarms]
+        add_races(facts, kernels)
+    return [module]
 
 
 def _chosen(parts: list[Part], file: str, name: str) -> Code:

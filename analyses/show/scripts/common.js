@@ -3,7 +3,7 @@
 const byId = (id) => document.getElementById(id);
 const model = JSON.parse(byId("model").textContent);
 const rows = model.rows;
-const KINDS = ["race", "dead", "induction", "invariant", "loop"];
+const KINDS = ["finding", "race", "dead", "divergent", "induction", "invariant", "loop"];
 
 function html(tag, className, ...children) {
   const element = document.createElement(tag);

@@ -65,11 +65,12 @@ const graphPane = {
   node(layout, block, body) {
     const [width, height] = layout.node_size;
     const [x, y] = layout.centres[block];
-    const { own = "block", unreached } = rows[block];
+    const { own = "block", unreached, divergent } = rows[block];
+    const classes = ["node", unreached && "unreached", divergent && "parted"].filter(Boolean);
     const line = (body.find((row) => row.place && !row.role && row.computes) ?? {}).place?.[1];
     const node = svg(
       "g",
-      { class: unreached ? "node unreached" : "node", "data-row": block },
+      { class: classes.join(" "), "data-row": block },
       svg("title", {}, `${own}: ${counted(body.filter((row) => !row.role).length, "instruction")}`),
       svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: 5 }),
       svg("text", { x: 7 - width / 2, y: 4 }, own.replace("block_", "b").slice(0, 7)),

@@ -35,10 +35,12 @@ const irPane = {
       line.dataset.row = at;
       line.dataset.number = row.place?.[1] ?? "";
       if (rows[row.block]?.unreached) line.classList.add("unreached");
+      line.classList.toggle("parted", Boolean(row.divergent));
       if (row.path) line.append(html("span", "comment", `  ; ${row.path}`));
       if (row.notes) {
         line.classList.add(row.notes[0].kind);
-        line.classList.toggle("struck", row.notes[0].kind === "dead");
+        const isDead = row.notes.some((note) => note.kind === "dead");
+        line.classList.toggle("struck", isDead);
         line.append(...row.notes.map(badge));
       }
       return line;

@@ -36,6 +36,14 @@ function choose(row, related, described) {
   describe(row, described);
 }
 
+function uniformity({ divergent, scope }) {
+  return [
+    divergent && `Some invocations of a ${divergent} may run this without the others.`,
+    scope === "none" && "Its value may differ in each invocation.",
+    scope && scope !== "none" && `Its value is uniform over a ${scope}.`,
+  ].filter(Boolean);
+}
+
 function describe(row, described) {
   const { place } = rows[row];
   byId("place").textContent = place ? `${model.files[place[0]].path}:${place[1]}` : "";
@@ -53,14 +61,16 @@ function describe(row, described) {
   if (!paragraphs.length) {
     paragraphs.push(html("p", "", html("code", "", irPane.text(row))), hint("No finding here."));
   }
-  byId("details").replaceChildren(...paragraphs.slice(0, 100));
+  byId("details").replaceChildren(...paragraphs.slice(0, 100), ...uniformity(rows[row]).map(hint));
 }
 
 // A button for each kind of finding, which steps through them; back with Shift.
 function listFindings() {
   const nouns = {
+    finding: "finding",
     race: "racing instruction",
     dead: "dead write",
+    divergent: "divergent jump",
     loop: "loop",
     invariant: "invariant",
     induction: "induction variable",

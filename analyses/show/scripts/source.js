@@ -50,9 +50,15 @@ const sourcePane = {
     const effects = here.filter((row) => row.effect);
     const isDead = (row) => row.notes?.some((note) => note.kind === "dead");
     line.classList.toggle("struck", effects.length > 0 && effects.every(isDead));
+    // A label or a jump only inherits the line before it.
+    const isParted = here.some((row) => row.divergent && !row.role);
+    line.classList.toggle("parted", isParted);
     const kinds = KINDS.filter((kind) => notes.some((note) => note.kind === kind));
     if (kinds.length) line.classList.add(kinds[0]);
-    line.append(...kinds.map((kind) => badge(notes.find((note) => note.kind === kind))));
+    // One badge for each kind, and for each check.
+    const key = (note) => (note.kind === "finding" ? note.label : note.kind);
+    const firsts = notes.filter((note) => notes.find((other) => key(other) === key(note)) === note);
+    for (const kind of kinds) line.append(...firsts.filter((note) => note.kind === kind).map(badge));
     return line;
   },
 

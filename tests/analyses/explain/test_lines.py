@@ -9,7 +9,7 @@ from collection import SOURCE
 from shader_tools import CASES
 
 from shaderfacts import Observer
-from shaderfacts.analyses.explain.lines import explain_line
+from shaderfacts.analyses.explain.lines.report import explain_line
 from shaderfacts.analyses.results.stored import opened
 
 HERE = Path(__file__).parent

@@ -240,3 +240,19 @@ def test_a_function_too_large_to_draw_keeps_the_rest(open_page, page_files, monk
     page.click("#zoom-fit")
     page.get_by_role("button", name="1 loop").click()
     assert numbers(page.locator("#source .chosen")) == {16}
+
+
+def test_findings_and_divergent_code_are_marked(open_page):
+    page = open_page(ROOT / "tests" / "hazards" / "return_before_barrier.bad.comp")
+    assert numbers(page.locator("#source .row:has(.badge.divergent)")) == {8}
+    assert numbers(page.locator("#source .parted")) == {8, 9, 10, 11}
+    expect(page.locator("#graph .parted")).to_have_count(2)
+    page.get_by_role("button", name="1 finding").click()
+    expect(page.locator("#source .chosen .badge")).to_have_text("divergent-barrier")
+    expect(page.locator("#details")).to_contain_text("Only some invocations of the workgroup")
+    expect(page.locator("#details button")).to_have_text(["line 7", "line 8"])
+
+
+def test_a_finding_of_the_solver_is_marked(open_page):
+    page = open_page(ROOT / "tests" / "hazards" / "clamp_to_length.bad.comp")
+    expect(page.locator("#source .badge.finding")).to_have_text("index-out-of-bounds")

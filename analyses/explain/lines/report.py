@@ -1,22 +1,28 @@
 """Gathers what is known at one source line, in each module that has it."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...ir_export.facts import LOCAL_MASK
-from ..errors import ShaderfactsError
-from ..results.stored import Stored
-from ..source_map import SourceMap
-from . import hoisting, trip_counts, writes
-from .causes import Causes, Statement
-from .rule_sets import RuleSets
-from .targets import Target, find_files
+from ....ir_export.facts import LOCAL_MASK, module_of
+from ...errors import ShaderfactsError
+from ...lint.checks import choose
+from ...results.stored import Stored
+from ...source_map import SourceMap
+from ..findings import stored_alarms
+from ..rule_sets import RuleSets
+from ..targets import Target, find_files
+from . import hoisting, trip_counts, variation, writes
+from .causes import MOST_CAUSES, Causes, Statement
 
 #: A header's line is explained for so many of the modules that include it.
 MOST_MODULES = 5
+#: The other statements say more than these checks do.
+_SAID_ALREADY = ("dead-write", "invariant-work")
 _RELATIONS = (
     *writes.RELATIONS,
     *trip_counts.RELATIONS,
     *hoisting.RELATIONS,
+    *variation.RELATIONS,
     "unreached",
     "incidental",
 )
@@ -85,17 +91,28 @@ def _statements(stored: Stored, file: int, line: int, ids: list[int]) -> list[St
         *trip_counts.loop_statements(causes),
         *writes.write_statements(causes),
         *hoisting.value_statements(causes),
+        *variation.variation_statements(causes),
     ]
     for instruction in causes.subjects("unreached")[:1]:
         text = "code here never runs: no path leads to it, given the constant conditions"
         statements.append(Statement("never-runs", instruction, text))
     # A front end's temporary, or a loop's own counter, matters only if there is nothing else.
     own = [each for each in statements if not causes.of("incidental", each.subject)]
-    distinct = {each.text: each for each in reversed(own or statements)}
+    said = [*_findings(stored, causes, module_of(file)), *(own or statements)]
+    said = said or list(variation.uniform_statements(causes))
+    distinct = {each.text: each for each in reversed(said)}
     plain = Statement(
         "nothing", ids[0], "there is no store or loop here, and no work that a loop repeats"
     )
     return [_unshadowed(stored, each) for each in reversed(distinct.values())] or [plain]
+
+
+def _findings(stored: Stored, causes: Causes, module: int) -> Iterator[Statement]:
+    for at, check, message, others in stored_alarms(stored, module, choose((), _SAID_ALREADY, ())):
+        if causes.is_here(at):
+            cited = tuple(other for other, _ in others[: MOST_CAUSES + 1])
+            fact = f'finding({at}, "{check}", _)'
+            yield Statement("finding", at, f"{message} [{check}]", cited, fact)
 
 
 def _unshadowed(stored: Stored, statement: Statement) -> Statement:

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ...datalog.schema import Row
-from ...ir_export.facts import module_of
-from ..derive import Wanted, derive
-from ..results.stored import Stored
+from ....datalog.schema import Row
+from ....ir_export.facts import module_of
+from ...derive import Wanted, derive
+from ...results.stored import Stored
 
 _ASKED = "why.asked"
 #: Of a longer list, so many are named and the rest counted.
@@ -37,7 +37,7 @@ class Causes:
         module = module_of(file)
         self.source = stored.source(module)
         self._file, self._line = file, line
-        self._rows: dict[str, dict[int, list[Row]]] = {}
+        self._rows: dict[str, dict[Any, list[Row]]] = {}
         # It starts from the stored results, and derives again only what is not stored.
         question = Wanted(tuple(f"why.{name}" for name in wanted), given=(*stored.tables, _ASKED))
         inputs = stored.tables.keys() & question.evaluator().inputs
@@ -51,7 +51,7 @@ class Causes:
     def subjects(self, relation: str) -> list[int]:
         return list(self._rows[relation])
 
-    def of(self, relation: str, subject: int) -> list[Row]:
+    def of(self, relation: str, subject: int | str) -> list[Row]:
         """The rows that start with `subject`, less that column."""
         return self._rows[relation].get(subject, [])
 

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
-from .lines import LineReport, Section
+from .report import LineReport, Section
 
 
 def report_lines(report: LineReport, db: str) -> Iterator[str]:

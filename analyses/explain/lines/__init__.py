@@ -1,0 +1,1 @@
+"""What is known at one source line, in words."""
