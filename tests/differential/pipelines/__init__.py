@@ -1,0 +1,1 @@
+"""Random pipelines, drawn on lavapipe before and after they are linked."""
