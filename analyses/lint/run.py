@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
@@ -153,10 +153,14 @@ def lint(
             observer.message(problem)
     for input_, modules in waiting.items():
         report(input_, [(n, part, stages.added_to(one, input_, part)) for n, part, one in modules])
+
+    def has_run(shader: str, check: str) -> bool:
+        return choice.has(check) and (is_whole or not stages.passed_over(shader, check))
+
     if guard.stale_ignores or settings.stale_ignores:
         linted.checks[STALE] = STALE_DESCRIPTION
         failed = linted.uncompiled | linted.unanalysed
-        found += (e for e in silencer.stale(described, choice.has) if e.shader not in failed)
+        found += (e for e in silencer.stale(described, has_run) if e.shader not in failed)
     found = [each._replace(is_error=each.finding.check in shipped.errors) for each in found]
     if db is not None:
         from .storing import store
@@ -165,7 +169,7 @@ def lint(
     linted.found = once_each(found)
     linted.silenced = len(once_each(silencer.silenced))
     if baseline:
-        _hold_against(baseline, linted, choice, None if is_whole else files, guard.update_baseline)
+        _hold_against(baseline, linted, has_run, None if is_whole else files, guard.update_baseline)
     return linted
 
 
@@ -220,7 +224,7 @@ def _count_kernels(
 def _hold_against(
     baseline: Baseline,
     linted: Linted,
-    choice: checks.Choice,
+    has_run: Callable[[str, str], bool],
     files: list[Input] | None,
     update: bool,
 ) -> None:
@@ -229,9 +233,9 @@ def _hold_against(
     seen = {os.path.realpath(file.path) for file in files or ()}
 
     def was_checked(shader: str, check: str) -> bool:
-        has_run = check in linted.checks if check == STALE else choice.has(check)
+        is_run = check in linted.checks if check == STALE else has_run(shader, check)
         is_seen = shader not in failed and (files is None or shader in seen)
-        return (has_run and is_seen) or not os.path.exists(shader)
+        return (is_run and is_seen) or not os.path.exists(shader)
 
     if update:
         linted.known, linted.found = baseline.update(linted.found, was_checked), []

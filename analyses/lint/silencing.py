@@ -64,11 +64,11 @@ class Silencer:
             (self.silenced if used else kept).append(each)
         return kept
 
-    def stale(self, known: Collection[str], has_run: Callable[[str], bool]) -> Iterator[Found]:
+    def stale(self, known: Collection[str], has_run: Callable[[str, str], bool]) -> Iterator[Found]:
         known = [check.lower() for check in known]
         for key, (path, shader) in self._judged.items():
             line, source, check, *_ = key[1]
-            if key in self._used or (check in known and not has_run(check)):
+            if key in self._used or (check in known and not has_run(shader, check)):
                 continue
             message = f"there is no `{check}` here to silence; remove the comment"
             if check not in known:

@@ -1,5 +1,6 @@
 """The checks that span the stages of a pipeline. They run when all its modules are compiled."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -27,6 +28,7 @@ class StageChecks:
         self._declared_units: list[Unit] = []
         #: The inputs that may have a partner.
         self.waiting: set[Input] = set()
+        self._paired: set[str] = set()
         self._findings: dict[tuple[Input, str], list[Finding]] = defaultdict(list)
         self._texts: dict[tuple[Input, str], dict[str, str]] = defaultdict(dict)
 
@@ -48,6 +50,7 @@ class StageChecks:
         if not links.precedes:
             return problems
         linker = Linker([*links.units, *(stray.unit for stray, _ in strays)], pool, engine)
+        self._paired = {os.path.realpath(unit.input.path) for unit in links.units}
         stages = stages_of(linker.interfaces)
         given = {
             "lint.stage_label": [(stage, stage.label) for stage in stages],
@@ -70,6 +73,10 @@ class StageChecks:
             self._findings[key].append(Finding(check, message, linker.place(at), notes))
             self._texts[key] |= linker.interfaces[unit].texts
         return problems
+
+    def passed_over(self, shader: str, check: str) -> bool:
+        """Whether the check needs a partner for the shader, and this run had none."""
+        return check in _CHECKS and os.path.realpath(shader) not in self._paired
 
     def added_to(self, examined: Examined, input_: Input, suffix: str) -> Examined:
         texts = self._texts[input_, suffix]

@@ -40,6 +40,8 @@ class Guesser:
         if not units:
             return False
         stem, kinds = _stem(units[0].input.location), {one.kind for one in stages_of(units)}
+        if len(kinds) > 1 and "fragment" in kinds:  # It is whole, whatever its name.
+            stem = stem[0], units[0].input.location, ""
         if is_kept := self._sizes[stem] > 1 or len(kinds) > 1 or not kinds.isdisjoint(_BETWEEN):
             self._groups[stem] += units
         return is_kept

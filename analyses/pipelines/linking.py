@@ -66,7 +66,7 @@ class Linker:
         self, relation: str, links: Links, more: Mapping[str, Iterable[tuple[Stage | str, ...]]]
     ) -> list[tuple[Any, ...]]:
         """The rows of `relation`. `more` has other rows to give, with stages for their ids."""
-        unknown = [(stage,) for stage, later in links.feeds if later.unit not in self.interfaces]
+        unknown = [(stage,) for stage, later in links.feeds if self._value(later) is None]
         ends = [*zip(links.open_ended), *unknown]
         given = dict(zip(_LINKS, (links.feeds, links.precedes, ends), strict=True)) | dict(more)
         facts: Facts = defaultdict(list)

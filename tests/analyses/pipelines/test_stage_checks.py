@@ -155,6 +155,18 @@ def test_no_guess_passes_over_a_stage_that_is_left_out_or_fails(cli):
     assert "stage-mismatch" not in cli("lint", ".", "-j", "1").out
 
 
+def test_a_comment_is_stale_only_beside_the_partner(cli):
+    write(CASES["silenced"][0] | {"a.vert": "@0 out vec4 a; | a = vec4(1);"})
+    assert lint(cli, "a.frag", "--stale-ignores") == []
+    assert lint(cli, ".", "--stale-ignores") == [("a.frag", "stale-ignore")]
+
+
+def test_sqlite_agrees(cli):
+    write({f"{c}/{name}": text for c in ("members", "kinds") for name, text in CASES[c][0].items()})
+    found = lint(cli, ".", "--select", BOTH, "--engine", "sqlite")
+    assert found == [("a.frag", "stage-mismatch"), ("a.vert", "unused-output")]
+
+
 def test_variants_pair_with_their_like(cli):
     write({"a.vert": "@0 out T a; | a = T(1);", "a.frag": "@0 flat in T a; | colour = vec4(a);"})
     project = '[[shaders]]\nfiles = ["a.*"]\ndefines = { T = ["int", "float"] }\n'

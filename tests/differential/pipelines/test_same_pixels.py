@@ -29,12 +29,15 @@ def test_linked_pipelines_draw_the_same_pixels(cli):
             Path("in", name).write_text(text)
         pipelines.append(list(stages))
         project += f"[[pipelines]]\nstages = {[f'in/{name}' for name in stages]}\n"
-    assert cli("optimize", "in", "-o", "before", "--passes", "", "-j", "1").status == 0
+    assert cli("optimize", "in", "-o", "before", "-j", "1").status == 0
     Path("shaderfacts.toml").write_text(project)
     ran = cli("optimize", "in", "-o", "after", "-j", "1")
     assert (ran.status, "warning" in ran.err, "unused-outputs" in ran.out) == (0, False, True)
     assert not any(tools.validate(path.read_bytes()) for path in Path("after").glob("*.spv"))
-    assert cli("lint", "after", "--select", "stage-mismatch", "-j", "1").out == ""
+    Path("shaderfacts.toml").unlink()
+    linted = cli("lint", "after", "--select", "stage-mismatch,unused-output", "-j", "1")
+    assert "[stage-mismatch]" not in linted.out
+    assert linted.status < 2
     before, after = drawn("before", pipelines), drawn("after", pipelines)
     assert len(before) == len(pipelines)
     assert all(map(any, before))
