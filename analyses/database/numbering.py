@@ -32,5 +32,10 @@ def _keeps_its_ids(job: Job, former: dict[int, str]) -> bool:
         facts = export(job.code, job.id).facts
     except BadInput:
         return not former
-    meanings = {id_: text for table in ("name", "listing") for id_, text in facts.get(table, ())}
+    meanings = {
+        **dict(facts["name"]),
+        **{id_: f"{parent}[{index}" for id_, parent, index, _ in facts["deref_index"]},
+        **{id_: f"{parent}.{position}" for id_, parent, position, _, _ in facts["deref_member"]},
+        **dict(facts["listing"]),
+    }
     return bool(former) and former.items() <= meanings.items()

@@ -159,12 +159,17 @@ def _migrate(connection: sqlite3.Connection, format_: int) -> None:
 
 
 def _note_former_ids(connection: sqlite3.Connection) -> None:
-    """Each id that an exporter gives has a text, or else a name."""
+    """Each id that an exporter gives has a text, or is a step from another, or else has a name."""
     present = owners.owned(connection, owners.LIBRARY)
-    for name, column in (("listing", "text"), ("name", "name")):
+    for name, columns in (
+        ("listing", "id, text"),
+        ("deref_member", "deref, parent || '.' || position"),
+        ("deref_index", """deref, parent || '[' || "index" """),
+        ("name", "id, name"),
+    ):
         if (table := library_tables.name_of(connection, name)) in present:
             connection.execute(
-                f"INSERT OR IGNORE INTO shaderfacts_former_ids SELECT id, {column} FROM {table}"
+                f"INSERT OR IGNORE INTO shaderfacts_former_ids SELECT {columns} FROM {table}"
             )
 
 

@@ -28,6 +28,9 @@ WITH field (module, entry, entry_point, variable, storage, id, path, part, first
             CROSS JOIN type_part ON type_part.type = walk.part
             LEFT JOIN member_layout AS own
                 ON own.type = walk.part AND own.member = type_part.position
+            -- So that it ends even if a damaged struct holds itself.
+            WHERE type_part.part < walk.part
+                OR EXISTS (SELECT 1 FROM pointer_type WHERE pointer_type.type = type_part.part)
         )
         SELECT json_group_array(
             json_array(path, part, first, iif(bytes, first + bytes - 1, 1 << 62))

@@ -45,7 +45,17 @@ _BUILTINS = {
     "DrawId": "DrawIndex",
     "LayerId": "Layer",
     "VARYING_SLOT_PSIZ": "PointSize",
+    "VARYING_SLOT_CLIP_DIST0": "ClipDistance",
+    "VARYING_SLOT_CULL_DIST0": "CullDistance",
+    "VARYING_SLOT_LAYER": "Layer",
+    "VARYING_SLOT_VIEWPORT": "ViewportIndex",
+    "VARYING_SLOT_PRIMITIVE_ID": "PrimitiveId",
+    "VARYING_SLOT_PNTC": "PointCoord",
+    "VARYING_SLOT_TESS_LEVEL_OUTER": "TessLevelOuter",
+    "VARYING_SLOT_TESS_LEVEL_INNER": "TessLevelInner",
     "FRAG_RESULT_DEPTH": "FragDepth",
+    "FRAG_RESULT_STENCIL": "FragStencilRefEXT",
+    "FRAG_RESULT_SAMPLE_MASK": "SampleMask",
 }
 _EXACT = re.compile(r"0x[0-9a-f]{1,16}\b|true|false")
 

@@ -42,6 +42,14 @@ def scalar_of(name: str) -> str:
     return "" if not numeric else "float" if numeric[0] == "float" else "int"
 
 
+def _handle_kind(name: str) -> str:
+    if name in ("sampler", "samplerShadow"):
+        return "sampler"
+    if name == "atomic_uint":
+        return "atomic_counter"
+    return "sampled_image" if "sampler" in name else "image"
+
+
 class TypeTable:
     def __init__(self, facts: FactBuilder) -> None:
         self._facts, self._new_id = facts, facts.other_ids.take
@@ -91,10 +99,13 @@ class TypeTable:
             return self._add(repeated_type(self._new_id(), "matrix", made, columns), name)
         if name not in self._named:
             kind = "opaque" if _HANDLE.fullmatch(name) else "struct"
-            self._named[name] = self._add(Type(self._new_id(), kind), name)
+            made = self._named[name] = self._add(Type(self._new_id(), kind), name)
+            if kind == "opaque":
+                self._facts.opaque_type.append((made.id, _handle_kind(name)))
         return self._named[name]
 
     def _add(self, made: Type, text: str) -> Type:
         self._facts.add_type(made)
         self._facts.listing.append((made.id, text))
+        self._facts.type_part += [(made.id, 0, part.id) for part in made.parts]
         return made

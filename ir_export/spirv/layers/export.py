@@ -36,16 +36,11 @@ _LAYERS: dict[Callable[[Context], None], str] = {
 }
 
 
-def export_spirv(
-    data: bytes,
-    module: int,
-    assembly: tuple[str, str] | None = None,
-    needed: frozenset[str] | None = None,
-) -> Export:
+def export_spirv(data: bytes, module: int, assembly: tuple[str, str] | None = None) -> Export:
     """`module` is the module's id; `assembly` the path and text that it was assembled from."""
     context = export_code(read_module(data), module)
     context.assembly = assembly
-    add_layers(context, needed)
+    add_layers(context)
     facts, stage = context.facts, ",".join(sorted(context.stages))
     return Export(facts.rows(), stage, context.body_size, dict(facts.unknown))
 

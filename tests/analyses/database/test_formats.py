@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 
 import pytest
 from collection import ASSEMBLY, RULE, Listener, ask, spirv, write
+from shader_tools import assembly
 
 import shaderfacts
 from shaderfacts.analyses.database import schema
@@ -128,6 +129,21 @@ def test_an_upgrade_keeps_a_modules_ids_only_if_they_mean_the_same(db, upgrade):
     assert ask(db, "SELECT id >> 42 FROM modules ORDER BY module") == [(1,), (4,), (3,)]
     assert ask(db, "SELECT count(*) FROM dead_writes") == [(3,)]
     assert ask(db, "SELECT count(*) FROM shaderfacts_former_ids") == [(0,)]
+
+
+def test_an_upgrade_keeps_the_id_of_a_deref_that_only_gets_another_name():
+    shaderfacts.analyze(write(Path("a.spvasm"), assembly("OpStore %out %input")), db := "a.db")
+    derefs = ask(db, "SELECT deref FROM deref_member")
+    ask(db, "UPDATE name SET name = 'older' WHERE id IN (SELECT deref FROM deref_member)")
+    ask(db, "UPDATE shaderfacts_settings SET value = 'an earlier one' WHERE name = 'release'")
+    upgrade_by_opening(db)
+    assert ask(db, "SELECT deref FROM deref_member") == derefs != []
+
+
+@pytest.mark.parametrize("version", RELEASED)
+def test_an_earlier_format_gains_the_views_of_this_release(version):
+    with query(thaw(version), "SELECT module, local_size_x FROM entry_points", Listener()) as found:
+        assert list(found[1]) == [("kept.spvasm", 1)]
 
 
 def test_a_folder_that_moved_with_a_database_of_format_1_is_the_same_folder():

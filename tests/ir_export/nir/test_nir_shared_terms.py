@@ -3,6 +3,7 @@
 import pytest
 from module_facts import compiled, facts_of
 from nir_text import DUMPS, exported, older, shader
+from shader_tools import analysed
 
 
 @pytest.fixture(scope="module", params=["spirv", "nir"])
@@ -78,3 +79,18 @@ def test_barriers_as_other_versions_print_them(syntax):
 def test_a_size_that_is_chosen_at_dispatch_is_not_known():
     text = shader("", declarations="workgroup_size: 0, 0, 0 (variable)")
     assert exported(text).facts["workgroup_size"] == []
+
+
+def test_the_kinds_of_handles(facts):
+    assert {"image", "sampled_image"} <= {kind for _, kind in facts["opaque_type"]}
+
+
+def test_the_views_of_a_dump_that_is_not_lowered(tmp_path):
+    text = shader(
+        """32 %1 = deref_var &tile (shared vec2[8])
+        32 %2 = deref_array &(*%1)[1] (shared vec2)
+        @store_deref (%2, %920) (wrmask=xy, access=none)""",
+        declarations="workgroup_size: 8, 4, 1\ndecl_var shared INTERP_MODE_NONE none vec2[8] tile",
+    )
+    db = analysed(tmp_path, {"a.nir": text})
+    assert db.execute("SELECT local_size_y, shared_bytes FROM entry_points").fetchall() == [(4, 64)]

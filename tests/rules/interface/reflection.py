@@ -6,6 +6,12 @@ import sqlite3
 import subprocess
 import sys
 from collections import Counter
+from functools import reduce
+from operator import or_
+from pathlib import Path
+
+from shaderfacts.ir_export.spirv import read_module
+from shaderfacts.ir_export.spirv.binary.grammar import Op
 
 KINDS = {
     "ubos": "uniform_buffer",
@@ -21,16 +27,16 @@ KINDS = {
 BLOCKS = {"ubos": "uniform_buffer", "ssbos": "storage_buffer", "push_constants": "push_constant"}
 
 
-def reflected(path):
-    """What spirv-cross says of the first entry point, by topic; None if it refuses the module."""
-    done = subprocess.run(["spirv-cross", path, "--reflect"], capture_output=True, check=False)
+def reflected(path, entry):
+    """What spirv-cross says of one entry point, by topic; None if it refuses the module."""
+    command, data = ["spirv-cross", "-", "--reflect"], _with_first(Path(path).read_bytes(), entry)
+    done = subprocess.run(command, input=data, capture_output=True, check=False)
     if done.returncode:
         return None
     said = json.loads(done.stdout)
     types = said.get("types", {})
     constants = said.get("specialization_constants", [])
     defaults = {one["variable_id"]: one["default_value"] for one in constants}
-    by_id = {one["id"]: one["default_value"] for one in constants}
     return {
         "descriptors": [
             (one.get("set", 0), one.get("binding"), _kind(group, one), _count(one, defaults))
@@ -49,18 +55,30 @@ def reflected(path):
             for one in said.get(group, ())
         ],
         "locations": [
-            (direction, one["location"])
+            (entry, direction, one["location"])
             for direction in ("input", "output")
             for one in said.get(f"{direction}s", ())
             if "location" in one
         ],
         "constants": [(one["id"], _rounded(one["default_value"])) for one in constants],
         "workgroup sizes": [
-            (entry["name"], *_sizes(entry, by_id))
-            for entry in said["entryPoints"]
-            if "workgroup_size" in entry
+            (one["name"], dimension, *size)
+            for one in said["entryPoints"]
+            if "workgroup_size" in one
+            for dimension, size in enumerate(
+                zip(one["workgroup_size"], one["workgroup_size_is_spec_constant_id"], strict=True)
+            )
         ],
     }
+
+
+def _with_first(data, entry):
+    """It reflects only the first entry point, whatever `--entry` says."""
+    module = read_module(data)
+    places = [at for at, one in enumerate(module.globals) if one.op == Op.EntryPoint]
+    first, own = places[0], next(at for at in places if f'"{entry}"' in module.globals[at].text())
+    module.globals.insert(first, module.globals.pop(own))
+    return module.to_bytes()
 
 
 def _kind(group, resource):
@@ -76,11 +94,6 @@ def _count(resource, defaults):
 
 def _strides(member):
     return member.get("array_stride"), member.get("matrix_stride"), member.get("row_major", False)
-
-
-def _sizes(entry, by_id):
-    sizes = zip(entry["workgroup_size"], entry["workgroup_size_is_spec_constant_id"], strict=True)
-    return [by_id[size] if is_id else size for size, is_id in sizes]
 
 
 def _rounded(number):
@@ -105,9 +118,9 @@ def stored(db, module):
             " WHERE module = :module AND storage GLOB '*_buffer' GROUP BY id"
         ),
         "locations": rows(
-            "SELECT direction, min(location) FROM stage_variables"
+            "SELECT entry_point, direction, min(location) FROM stage_variables"
             " WHERE module = :module AND id IN (SELECT id FROM decoration WHERE name = 'Location')"
-            " GROUP BY id"
+            " GROUP BY entry_point, id"
         ),
         "constants": [
             (id_, _rounded(default))
@@ -116,8 +129,11 @@ def stored(db, module):
                 " WHERE module = :module"
             )
         ],
+        # For a size that a constant decides, spirv-cross gives that constant's id.
         "workgroup sizes": rows(
-            "SELECT name, local_size_x, local_size_y, local_size_z FROM entry_points"
+            "SELECT name, dimension, coalesce(constant_id, size), constant != 0 FROM entry_points"
+            " JOIN workgroup_size ON function = id"
+            " LEFT JOIN specialization_constant USING (constant)"
             " WHERE module = :module AND stage = 'compute'"
         ),
     }
@@ -127,11 +143,15 @@ def compare(db):
     """How many rows of each topic agree, and a line for each module and topic where some do not."""
     agreed, differences = Counter(), []
     for module, path in db.execute("SELECT module, path FROM modules").fetchall():
-        if (theirs := reflected(path)) is None:
+        entries = db.execute("SELECT name FROM entry_points WHERE module = ?", [module])
+        theirs = [reflected(path, entry) for (entry,) in entries]
+        if None in theirs:
             differences.append(f"{module}: spirv-cross refuses it")
             continue
         for topic, rows in stored(db, module).items():
-            ours, other = Counter(rows), Counter(theirs[topic])
+            ours, other = Counter(rows), reduce(or_, (Counter(one[topic]) for one in theirs))
+            if len(theirs) > 1:  # Alike blocks of several entry points cannot be told apart.
+                ours, other = Counter(set(ours)), Counter(set(other))
             agreed[topic] += (ours & other).total()
             if ours != other:
                 differences.append(f"{module}: {topic}: {[*ours - other]} != {[*other - ours]}")

@@ -2,6 +2,7 @@
 
 import pytest
 from reflection import compare
+from shader_tools import analysed, assemble, assembly
 
 
 @pytest.fixture
@@ -157,3 +158,19 @@ def test_constants_capabilities_and_extensions(rows):
     ]
     assert rows("tiles", "name", "capabilities") == [("Float16",), ("Shader",)]
     assert rows("two_entries", "name", "extensions") == [("SPV_KHR_variable_pointers",)]
+
+
+def test_an_array_of_blocks_is_one_variable(rows):
+    columns = "name, location, type, used_components"
+    assert rows("fan", columns, "stage_variables", "builtin IS NULL") == [
+        ("pairs", 4, "vec2[2]", "5.xy"),
+        ("samples", 0, "Sample", "2.x"),
+        ("sides", 0, "Side[2]", "3.xy"),
+    ]
+
+
+def test_a_struct_that_holds_itself_has_an_end(tmp_path):
+    text = assembly("OpStore %out %input").replace("%int %int %Row", "%int %int %Block")
+    db = analysed(tmp_path, {"a.spv": assemble(text.replace("2 Offset 8", "2 Offset 4"))})
+    fields = [field for (field,) in db.execute("SELECT field FROM block_fields")]
+    assert fields == ["0", "1", "2.0", "2.1"]
