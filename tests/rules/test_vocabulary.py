@@ -21,6 +21,8 @@ NIR_ALU = """
     ffloor:floor fceil:ceil ftrunc:trunc fsin:sin fcos:cos fpow:pow fexp2:exp2 flog2:log2 fsqrt:sqrt
     frsq:inverse_sqrt"""
 
+NOT_IN_THE_GRAMMAR = {"address", "_atomic_add", "opcode_"}
+
 
 def listed():
     """The ops and the parts of ops in the comment of `instruction`."""
@@ -64,8 +66,8 @@ def test_the_rules_name_just_what_is_listed():
 
 def test_spirv_has_each_listed_op():
     ops, parts = listed()
-    assert {op.removeprefix("decorated_") for op in ops} <= spirv_ops()
-    assert all(any(part in op for op in spirv_ops()) for part in parts)
+    assert {op.removeprefix("decorated_") for op in ops} - NOT_IN_THE_GRAMMAR <= spirv_ops()
+    assert all(any(part in op for op in spirv_ops()) for part in parts - NOT_IN_THE_GRAMMAR)
 
 
 def test_nir_gives_the_listed_names():

@@ -9,7 +9,7 @@ from ..export.code import blaming_the_instruction, export_code
 from ..export.context import Context
 from .annotations import export_annotations
 from .defaults import export_defaults
-from .interface import export_interface
+from .interface import export_builtin_members, export_interface, export_workgroup_sizes
 from .operands import export_operands
 from .operations import export_operations
 from .source import export_deref_instructions, export_source
@@ -27,7 +27,9 @@ _LAYERS: dict[Callable[[Context], None], str] = {
         module_statement
         """,
     export_defaults: "default_literal",
-    export_interface: "entry_interface workgroup_size builtin specialization_constant",
+    export_interface: "entry_interface specialization_constant",
+    export_workgroup_sizes: "workgroup_size",
+    export_builtin_members: "builtin",
     export_operations: """
         barrier barrier_orders barrier_semantics subgroup_operation subgroup_operand
         image_operation image_operand

@@ -26,8 +26,6 @@ def export_interface(context: Context) -> None:
             # While a module is being edited, it still lists the variables that have gone.
             listed = filter(ids.__contains__, instruction.ids()[1:])
             facts.entry_interface += [(function, ids[variable]) for variable in listed]
-    _export_workgroup_sizes(context)
-    _export_builtin_members(context)
     for target, decorations in context.declarations.decorations.items():
         if "SpecId" in decorations and (default := _own_default(context, target)):
             row = (ids[target], decorations["SpecId"][0], signed(default.bits), _shortest(default))
@@ -61,7 +59,7 @@ def _shortest(scalar: Scalar) -> str:
     return repr(number)
 
 
-def _export_workgroup_sizes(context: Context) -> None:
+def export_workgroup_sizes(context: Context) -> None:
     functions = {id_ for id_, stage, _ in context.facts.entry_point if stage in _WORKGROUP_STAGES}
     if not functions:
         return
@@ -87,7 +85,7 @@ def _size(context: Context, constant: int) -> tuple[int, int]:
     return signed(default_of(context, constant)), 0 if is_fixed else context.ids[constant]
 
 
-def _export_builtin_members(context: Context) -> None:
+def export_builtin_members(context: Context) -> None:
     names = {
         (context.ids[struct_], position): spelled("BuiltIn", number)
         for struct_, members in context.declarations.member_decorations.items()
