@@ -74,7 +74,8 @@ def test_a_guard_tells_of_a_use_in_ssa_form(db):
 
 def test_the_view_names_a_counter_and_gives_its_line(db):
     rows = db.execute(
-        "SELECT low, high FROM value_ranges WHERE module GLOB '*/raw.spv' AND name = 'i' AND line = ?",
+        """SELECT low, high FROM value_ranges
+        WHERE module GLOB '*/raw.spv' AND name = 'i' AND line = ?""",
         [line_of("i += 4")],
     )
     assert set(rows) == {(0, 16), (0, 12), (4, 16)}

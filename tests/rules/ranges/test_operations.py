@@ -1,4 +1,4 @@
-"""Each operation on ranges holds all that Python's integers make of their members, at each width."""
+"""Each operation on ranges holds all that Python's integers make of their members."""
 
 import operator
 import random
