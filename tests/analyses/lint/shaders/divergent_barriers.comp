@@ -53,6 +53,7 @@ void sound() {
     if (gid > 1023u) barrier();
     if (n * 64u > gid) barrier();
     if ((n * 8u + lid / 8u) / 8u < m) barrier();
+    if (lid != 64u && min(gid, 3u) < 4u) barrier();
     if (lid < TILE) barrier();
     for (uint i = lid; i < 256u; i += TILE) barrier();
     for (uint i = n + lid; i < m + lid; i += mode) barrier();

@@ -2,7 +2,7 @@
 #extension GL_EXT_demote_to_helper_invocation : require
 #extension GL_KHR_shader_subgroup_quad : require
 #extension GL_KHR_shader_subgroup_vote : require
-layout(push_constant) uniform Settings { int mode; float cutoff; };
+layout(push_constant) uniform Settings { int mode; float cutoff; mat4 view; };
 layout(binding = 0) uniform sampler2D paint;
 layout(location = 0) in vec2 uv;
 layout(location = 1) flat in int material;
@@ -25,6 +25,7 @@ void main() {
     colour += texture(paint, uv);
 
     if (uv.x > cutoff) colour.xy += textureQueryLod(paint, uv); // expect: divergent-derivative
+    if ((view * vec4(uv, 0.0, 1.0)).w > 0.0) colour += dFdy(uv.x); // expect: divergent-derivative
     for (float x = uv.x; x < 1.0; x += 0.1)
         colour += texture(paint, vec2(x)); // expect: divergent-derivative
     if (mode == 1) {
