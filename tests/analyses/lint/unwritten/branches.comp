@@ -155,6 +155,17 @@ void specialised() {
     if (RAIN) result[26] = rain;
     result[27] = spray; // expect: maybe-unwritten-read `spray`
 }
+void listedSettings() {
+    float x, y;
+    if (p.mode == 1u) x = given[0];
+    if (p.mode == 2u) x = given[1];
+    if (p.mode == 3u) x = given[2];
+    if (p.mode == 1u) y = given[0];
+    else if (p.mode == 2u) y = given[1];
+    else if (p.mode == 3u) y = given[2];
+    result[34] = x;
+    result[35] = y; // expect: maybe-unwritten-read `y`
+}
 void byInvocation() {
     float x, y;
     if (gl_LocalInvocationID.x < 32u) x = given[0];
@@ -203,6 +214,7 @@ void main() {
     caseForgets();
     returnsEarly();
     specialised();
+    listedSettings();
     byInvocation();
     partOfVector();
     asIndex();
