@@ -1,8 +1,8 @@
 """Decides the suspects that checks' rules hand over. `rules/solving.dl` has the questions."""
 
 import json
-from collections import defaultdict
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import partial
 from itertools import islice
@@ -13,7 +13,7 @@ from .code import Code, Unmodelled
 from .history import History
 from .running.invocation import Invocation
 from .running.scopes import Pins, World
-from .running.trial import SPANS, Trial
+from .running.trial import SPANS, Sketch, Trial
 from .terms.deciding import Decider
 from .terms.lowering import resized
 from .terms.numbers import signed
@@ -23,8 +23,10 @@ from .witness import deep_stack, inputs_of, rests_on, search
 
 #: For one check of one module: z3's `rlimit`, and values that are followed.
 _BUDGET, _MOST_STEPS = 6_000_000, 60_000
+#: Once its uses have cost this much `rlimit` in vain, a variable is taken to be written.
+_BUDGET_FOR_A_VARIABLE = 500_000
 #: Values that trials may work out: for one question, and for one check of one module.
-_TRIAL_STEPS, _ALL_TRIAL_STEPS = 10_000, 80_000
+_TRIAL_STEPS, _ALL_TRIAL_STEPS = 8_000, 60_000
 #: Ways to call a suspect's function that are tried.
 _MOST_CHAINS = 16
 
@@ -49,7 +51,7 @@ def confirmed(facts: Facts, suspects: list[Row]) -> list[Row]:
                     asked = json.loads(question)
                     # One finding stands for all uses of what is unwritten; the surer check wins.
                     key = asked["Unwritten"][0] if "Unwritten" in asked else (at, check)
-                    if key not in found and (words := judge.ask(at, asked)):
+                    if key not in found and (words := judge.ask(at, asked, key)):
                         for name, text in words.items():
                             message = message.replace(f"{{{name}}}", text)
                         found[key] = at, check, message
@@ -61,28 +63,38 @@ class _Judge:
         self._code, self._decider = code, Decider(_BUDGET)
         self._anyone: dict[int, Invocation] = {}
         self._trial_steps = _ALL_TRIAL_STEPS
+        self._spent = Counter[Hashable]()
         self._in_vain: set[_Claim] = set()
 
-    def ask(self, at: int, question: dict[str, list[Any]]) -> dict[str, str] | None:
+    def ask(self, at: int, question: dict[str, list[Any]], key: Hashable) -> dict[str, str] | None:
         """What to put in the message, if there is a witness."""
         ((kind, fields),) = question.items()
         at = fields[1] if kind == "Unwritten" else at
-        chains = self._code.call_chains(self._code.function_of(at))
+        if kind == "Unwritten" and self._spent[key] > _BUDGET_FOR_A_VARIABLE:
+            return None
+        chains, budget = self._code.call_chains(self._code.function_of(at)), self._decider.budget
         for entry, calls in islice(chains, _MOST_CHAINS):
             if entry not in self._anyone:
-                self._anyone[entry] = Invocation(World(self._code, entry, _MOST_STEPS), 1)
+                run = Sketch if kind == "Unwritten" else Invocation
+                self._anyone[entry] = run(World(self._code, entry, _MOST_STEPS), 1)
             if words := self._ask(self._anyone[entry], calls, at, kind, fields):
                 return words
+        self._spent[key] += budget - self._decider.budget
         return None
 
     def _ask(
         self, anyone: Invocation, calls: tuple[int, ...], at: int, kind: str, fields: list[Any]
     ) -> dict[str, str] | None:
         world, runs = anyone.world, list[tuple[Invocation, _Claim]]()
+        attempts: list[Pins] = []
         claim_of = partial(_claim, calls=calls, at=at, kind=kind, fields=fields)
 
         def exact(pins: Pins) -> Term:
             if kind == "Unwritten" and _needs_trials(world, claim.holds):
+                # z3's inputs may rest on what cannot happen, so a second attempt does without.
+                attempts.append(pins)
+                if len(attempts) > 1:
+                    pins = {k: v for k, v in attempts[0].items() if k[0].kind is Kind.CHOICE}
                 runs.extend(self._tried(world.entry, pins, claim_of))
                 return TRUE if runs else FALSE
             one = Invocation(world, 1, pins)
@@ -101,6 +113,8 @@ class _Judge:
         one, claim = runs[-1]
         given = one.consulted | run.model
         inputs = inputs_of(one.world, given, Kind.UNIFORM) | inputs_of(one.world, given, Kind.DATA)
+        if kind == "Unwritten":
+            inputs = {name: number for name, number in inputs.items() if _tells(name, number)}
         when = [f"`{name}` is {number}" for name, number in inputs.items() if name][:3]
         if one.size and any(
             t.symbol and t.symbol.kind is Kind.ID and t.symbol.owner for t in given
@@ -122,6 +136,11 @@ class _Judge:
             return []
         finally:
             self._trial_steps -= allowed - world.steps_left
+
+
+def _tells(name: str, number: float) -> bool:
+    """Neither the first workgroup, nor a place that has an id in its name, helps a reader."""
+    return "%" not in name and bool(number or not name.startswith("gl_WorkGroupID"))
 
 
 def _needs_trials(world: World, claim: Term) -> bool:

@@ -163,6 +163,7 @@ def _plain(conditions: list[Term], world: World) -> list[Term]:
     return [
         *(term.equals(_LIKELY_SUBGROUP) for term, of in symbols if of == SUBGROUP_SIZE),
         all_of(term.equals(0) for term in groups),
+        all_of(term.below(1 << term.width - 1) for term in numbers if term.width > 1),
         all_of(~term.equals(0) for term in numbers if term not in groups),
         all_of(term.below(64) for term in numbers),
         all_of(term.equals(0) for term, of in symbols if of.kind is Kind.CHOICE),

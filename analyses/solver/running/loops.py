@@ -33,7 +33,7 @@ _LAST = (1 << 32) - 1
 Scalar = tuple[int, int]
 
 
-class _Recurrence(NamedTuple):
+class Recurrence(NamedTuple):
     #: What each iteration adds, if that is always the same.
     step: Term | None
     #: The phis that decide its next value, if nothing else that varies does.
@@ -265,7 +265,7 @@ class Loops(Paths):
     def _phis_in(self, term: Term, loop: int) -> list[Scalar]:
         return [scalar for scalar in self._varying(term, loop) if scalar[0]]
 
-    def _recurrence(self, phi: int, component: int, loop: int, outer: Scope) -> _Recurrence:
+    def _recurrence(self, phi: int, component: int, loop: int, outer: Scope) -> Recurrence:
         probe = self._probe(loop, outer)
 
         def added(term: Term) -> Term | None:
@@ -279,15 +279,15 @@ class Loops(Paths):
                     return apply(term.op, amount, other)
             return None
 
-        def make() -> _Recurrence:
+        def make() -> Recurrence:
             if step := added(self._next(phi, component, probe)):
-                return _Recurrence(step, None)
+                return Recurrence(step, None)
             state = [(phi, component)]
             for scalar in state:  # Grows on the way.
                 more = self._varying(self._next(*scalar, probe), loop)
                 if (0, 0) in more or len(state) > _FEW:
-                    return _Recurrence(None, None)
+                    return Recurrence(None, None)
                 state += [one for one in more if one not in state]
-            return _Recurrence(None, tuple(state))
+            return Recurrence(None, tuple(state))
 
         return outer.once(("recurrence", phi, component), make)

@@ -10,6 +10,7 @@ from ..terms import floats
 from ..terms.numbers import signed
 from ..terms.term import Kind, Symbol, Term, constant, symbol
 from .invocation import Invocation
+from .loops import Recurrence
 from .scopes import Pins, Scope, World
 
 #: Each trial draws its floats from one of these spans.
@@ -17,8 +18,17 @@ SPANS = (
     *((0, 1), (0, 0), (-1, 1), (1, 1), (0, 16), (0, 1), (0, 1 / 16), (-16, 16)),
     *((0.5, 0.5), (0, 1024), (-1, 0), (0.75, 1), (-1 << 20, 1 << 20)),
 )
+#: Integers are drawn below this, since they may bound loops.
+_MOST_COUNTED = 17
 #: An image's size, and how many levels or samples it has.
 _QUERIES = {"query_size": 256, "query_levels": 4, "query_samples": 4}
+
+
+class Sketch(Invocation):
+    """For a search that trials follow up. Of a long loop, it knows only the counters."""
+
+    def _recurrence(self, phi: int, component: int, loop: int, outer: Scope) -> Recurrence:
+        return super()._recurrence(phi, component, loop, outer)._replace(state=None)
 
 
 class Trial(Invocation):
@@ -70,7 +80,7 @@ class Trial(Invocation):
             self._drawn[key] = (
                 floats.to_bits(number if width > 16 else math.fmod(number, 65504), width)
                 if is_float
-                else round(abs(number))
+                else round(abs(number)) % _MOST_COUNTED
             )
         return self._drawn[key]
 
