@@ -44,6 +44,8 @@ void main() {
     h += a[bitfieldExtract(pick, 4, 4)]; // expect: index-out-of-bounds
     if (count >= 0 && count <= 8) h += a[count]; // expect: index-out-of-bounds reaches 8
     for (int i = 0; i < count; i++) h += a[i - 1]; // expect: index-out-of-bounds reaches -1
+    for (int i = 0; i < min(count, 12); i++) h += a[i]; // expect: index-out-of-bounds
+    atomicAdd(sized[pick >> 29], 1); // expect: index-out-of-bounds
     h += a[int(clamp(level, 0.0, 1.0) * 8.0)]; // expect: index-out-of-bounds reaches 8
     h += a[int(clamp(level, 0.0, 1.0) * 7.0)];
     h += a[min(int(clamp(level, 0.0, 1.0) * 8.0), 7)];
@@ -56,6 +58,7 @@ void main() {
     for (int i = 0, j = 0; i < count; i++, j += 2) h += a[j];
     if (lid < size) h += a[lid];
     h += a[min(lid, size)];
+    if (lid < min(size, 99u)) h += half_bytes[lid + 100u];
     h += half_bytes[bytes[lid]] + half_bytes[pick & 255u];
     results[gl_GlobalInvocationID.x] = h;
 }
