@@ -91,11 +91,12 @@ class _Judge:
 
         def exact(pins: Pins) -> Term:
             if kind == "Unwritten" and _needs_trials(world, claim.holds):
-                # z3's inputs may rest on what cannot happen, so a second attempt does without.
-                attempts.append(pins)
-                if len(attempts) > 1:
-                    pins = {k: v for k, v in attempts[0].items() if k[0].kind is Kind.CHOICE}
-                runs.extend(self._tried(world.entry, pins, claim_of))
+                # z3's inputs may rest on what cannot happen, so the trials also go without them.
+                iterations = {key: pin for key, pin in pins.items() if key[0].kind is Kind.CHOICE}
+                for some in (pins, iterations):
+                    if not runs and some not in attempts:
+                        attempts.append(some)
+                        runs.extend(self._tried(world.entry, some, claim_of))
                 return TRUE if runs else FALSE
             one = Invocation(world, 1, pins)
             runs.append((one, claim_of(one)))
@@ -144,9 +145,12 @@ def _tells(name: str, number: float) -> bool:
 
 
 def _needs_trials(world: World, claim: Term) -> bool:
-    """z3 may choose a result that a float op, or a loop, cannot give."""
-    symbols = (term.symbol for term in walk(world.with_laws([claim])) if term.symbol)
-    return any(of.kind in (Kind.DERIVED, Kind.UNKNOWN) for of in symbols)
+    """z3 may choose what a float op or a loop cannot give, or two texels for one place."""
+    terms = list(walk(world.with_laws([claim])))
+    values = {world.origins[term][0] for term in terms if term in world.origins}
+    lookups = [value for value in values if world.code.row("image_operation", value)]
+    kinds = {term.symbol.kind for term in terms if term.symbol}
+    return len(lookups) > 1 or bool(kinds & {Kind.DERIVED, Kind.UNKNOWN})
 
 
 def _claim(

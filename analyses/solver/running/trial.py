@@ -20,8 +20,8 @@ SPANS = (
 )
 #: Integers are drawn below this, since they may bound loops.
 _MOST_COUNTED = 17
-#: An image's size, and how many levels or samples it has.
-_QUERIES = {"query_size": 256, "query_levels": 4, "query_samples": 4}
+#: Sizes of images, which the trials take in turn.
+_SIZES = (256, 1, 16)
 
 
 class Sketch(Invocation):
@@ -37,6 +37,7 @@ class Trial(Invocation):
     def __init__(self, world: World, pins: Pins, number: int) -> None:
         super().__init__(world, 1, pins)
         self._random, self._span = Random(number), SPANS[number % len(SPANS)]
+        self._size = _SIZES[number % len(_SIZES)]
         self._drawn: dict[Hashable, int] = {}
 
     def symbol(
@@ -58,18 +59,22 @@ class Trial(Invocation):
     def opaque(self, value: int, component: int, scope: Scope, kind: Kind = Kind.UNKNOWN) -> Term:
         code, width = self.code, self.width(value, component)
         operation = (code.row("image_operation", value) or (0, ""))[1]
-        if operation in _QUERIES:
-            return constant(_QUERIES[operation], width)
-        if kind is not Kind.DATA and operation != "gather":
+        instruction = code.instruction(value)
+        place: Hashable
+        if operation in ("query_size", "query_levels", "query_samples"):
+            return constant(self._size if operation == "query_size" else 1, width)
+        if kind is Kind.DATA or operation == "gather":
+            # Lookups at one place give one texel, whatever the image.
+            given = [row[2] for row in code.rows("image_operand", value) if row[1] == "coordinate"]
+            parts = ((one, at) for one in given for at in range(code.type_of(one).components))
+            place = tuple(self.value(one, at, scope) for one, at in parts)
+        elif instruction.class_ == "derivative":
+            place = instruction.op
+        elif instruction.op == "atomic_iadd":
+            place = value, scope.calls, scope.iterations
+        else:
             return super().opaque(value, component, scope, kind)
-        # Lookups at one place give one texel, whatever the image.
-        places = [row[2] for row in code.rows("image_operand", value) if row[1] == "coordinate"]
-        place = tuple(
-            self.value(given, at, scope)
-            for given in places
-            for at in range(code.type_of(given).components)
-        )
-        scalar = code.scalar_in(code.instruction(value).type, component).scalar
+        scalar = code.scalar_in(instruction.type, component).scalar
         return constant(self._draw((place, component, scalar, width), scalar, width), width)
 
     def _draw(self, key: Hashable, scalar: str, width: int) -> int:
@@ -86,6 +91,8 @@ class Trial(Invocation):
 
     def _operation(self, instruction: Instruction, component: int, scope: Scope) -> Term | None:
         code, op = self.code, instruction.op
+        if code.row("image_operation", instruction.id):
+            return None
         if op not in floats.BY_COMPONENT and op not in floats.BY_VECTOR:
             return super()._operation(instruction, component, scope)
         sizes = [(given, code.type_of(given).components) for given in code.operands(instruction.id)]

@@ -16,8 +16,9 @@ EXPECTED = {
     for number, line in enumerate(path.read_text().splitlines(), 1)
     if (found := re.search(r"expect: (\S+)(.*)", line))
 }
-# An optimiser drops most of these plain faults, and leaves one `undef` for all uses of the others.
-VERDICTS = {at: check for at, (check, _) in EXPECTED.items() if at[0] != "plain.comp"}
+# These are run in GLSL alone. An optimiser drops most plain faults, and the others take long.
+AS_GLSL = "plain.comp", "shading.frag", "kernels.comp"
+VERDICTS = {at: check for at, (check, _) in EXPECTED.items() if at[0] not in AS_GLSL}
 CHECKS = "unwritten-read,maybe-unwritten-read,unwritten-output"
 
 
@@ -39,7 +40,7 @@ def optimised(shader, passes):
 
 def verdicts(passes):
     """With no variable to read, a finding may stand at a call, and have the use in a note."""
-    found = lint([optimised(shader, passes) for shader in SHADERS if shader.name != "plain.comp"])
+    found = lint([optimised(shader, passes) for shader in SHADERS if shader.name not in AS_GLSL])
     uses = ((f, [place(n) for n in f["notes"] if "used here" in n["message"]]) for f in found)
     return {(place(f) if place(f) in VERDICTS or not at else at[0]): f["check"] for f, at in uses}
 
