@@ -100,7 +100,7 @@ def _own(path: StrPath, observer: Observer, create: bool) -> Iterator[sqlite3.Co
             connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
             connection.execute("PRAGMA secure_delete = OFF")
             # A batch's pages stay in memory until it commits, and several share a checkpoint.
-            connection.executescript("PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 2000;")
+            connection.executescript("PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 8000;")
             yield connection
 
 
@@ -179,7 +179,8 @@ def _create(path: Path) -> None:
     draft.unlink(missing_ok=True)
     try:
         with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
-            connection.executescript("PRAGMA page_size = 4096; PRAGMA journal_mode = MEMORY;")
+            # Each table takes a page at least, and in a small database most are nearly empty.
+            connection.executescript("PRAGMA page_size = 2048; PRAGMA journal_mode = MEMORY;")
             schema.create(connection)
             connection.execute("PRAGMA journal_mode = WAL")
         os.replace(draft, path)
