@@ -8,10 +8,11 @@ from ..batches.pool import Pool
 from ..pipelines.declared import Declared
 from ..pipelines.guessing import Guesser
 from ..pipelines.linking import Linker
-from ..pipelines.stages import Links, Unit, stages_of, units_of
+from ..pipelines.stages import Links, Stage, Unit, stages_of, units_of
 from ..sources.flags import Flags
 from ..sources.front_end import Compiled
 from ..sources.inputs import Input
+from . import fed_indices
 from .checks import Choice
 from .findings import Examined, Finding, Note
 from .module_text import ModuleText
@@ -21,7 +22,7 @@ _CHECKS = ("stage-mismatch", "unused-output")
 
 class StageChecks:
     def __init__(self, inputs: list[Input], flags: Flags, choice: Choice) -> None:
-        inputs = inputs if any(map(choice.has, _CHECKS)) else []
+        inputs = inputs if any(map(choice.has, (*_CHECKS, fed_indices.CHECK))) else []
         self._inputs = set(inputs)
         self._declared = Declared(inputs, flags)
         self._guesser = Guesser([one for one in inputs if not self._declared.has(one)])
@@ -29,6 +30,8 @@ class StageChecks:
         #: The inputs that may have a partner.
         self.waiting: set[Input] = set()
         self._paired: set[str] = set()
+        self._feeds: dict[tuple[Input, str], list[tuple[Stage, Stage]]] = defaultdict(list)
+        self._engine: str | None = None
         self._findings: dict[tuple[Input, str], list[Finding]] = defaultdict(list)
         self._texts: dict[tuple[Input, str], dict[str, str]] = defaultdict(dict)
 
@@ -52,6 +55,11 @@ class StageChecks:
         linker = Linker([*links.units, *(stray.unit for stray, _ in strays)], pool, engine)
         self._paired = {os.path.realpath(unit.input.path) for unit in links.units}
         stages = stages_of(linker.interfaces)
+        self._engine = engine
+        unknown = {later for earlier, later in links.feeds if earlier.unit not in linker.interfaces}
+        for earlier, later in links.feeds:
+            if later not in unknown:
+                self._feeds[later.unit.input, later.unit.suffix].append((earlier, later))
         given = {
             "lint.stage_label": [(stage, stage.label) for stage in stages],
             "lint.guessed": guessed,
@@ -81,7 +89,9 @@ class StageChecks:
     def added_to(self, examined: Examined, input_: Input, suffix: str) -> Examined:
         texts = self._texts[input_, suffix]
         lines = {path: set() for path in texts} | examined.text.lines
+        feeds = self._feeds[input_, suffix]
+        own = fed_indices.without_fed_indices(examined.findings, feeds, self._engine)
         return examined._replace(
-            findings=examined.findings + self._findings[input_, suffix],
+            findings=own + self._findings[input_, suffix],
             text=ModuleText(lines, texts | examined.text.texts),
         )

@@ -1,8 +1,10 @@
-"""The checks give the same verdicts after an optimiser, and from a driver's NIR."""
+"""The checks give the same verdicts after an optimiser and from NIR, and heed the stage before."""
 
+import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
 from shader_tools import ROOT
 
 import shaderfacts
@@ -34,3 +36,17 @@ def test_nir():
     dumps = sorted(Path(__file__).parent.glob("pass_count.*.nir"))
     assert len(dumps) == 2
     assert verdicts(dumps) == {("pass_count.bad.nir", "divergent-barrier")}
+
+
+@pytest.mark.parametrize(("skin", "count"), [("chosen", 0), ("chosen + gl_InstanceIndex", 1)])
+def test_the_stage_before_decides_whether_an_input_varies(tmp_path, skin, count):
+    shutil.copy(ROOT / "tests/hazards/texture_by_varying.bad.frag", tmp_path / "model.frag")
+    (tmp_path / "model.vert").write_text(
+        f"""#version 450
+        layout(push_constant) uniform Draw {{ int chosen; }};
+        layout(location = 0) in vec2 corner;
+        layout(location = 0) out vec2 uv;
+        layout(location = 1) flat out int skin;
+        void main() {{ uv = corner; skin = {skin}; gl_Position = vec4(corner, 0, 1); }}"""
+    )
+    assert len(verdicts([tmp_path])) == count
