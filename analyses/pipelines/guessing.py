@@ -48,7 +48,8 @@ class Guesser:
 
     def link(self, links: Links) -> list[tuple[Stage, Stage]]:
         """Add the guesses. Return the fragment stages with each stray that may come before them."""
-        strays, fragments = defaultdict(list), []
+        strays: dict[str, list[Stage]] = defaultdict(list)
+        fragments = []
         left_out = cache(self._stems_left_out)
         for stem, units in self._groups.items():
             stages = stages_of(units)

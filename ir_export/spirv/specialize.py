@@ -52,9 +52,11 @@ class Specializer:
         }
         #: The constants that each name, or id, stands for.
         self.names: dict[str, list[int]] = {}
-        for constant, name in (*_names(self._module, assembly), *self._ids.items()):
-            if constant in self._ids and (isinstance(name, int) or not name.isdigit()):
-                self.names.setdefault(str(name), []).append(constant)
+        for constant, id_ in self._ids.items():
+            self.names.setdefault(str(id_), []).append(constant)
+        for constant, name in _names(self._module, assembly):
+            if constant in self._ids and not name.isdigit():
+                self.names.setdefault(name, []).append(constant)
 
     def specialized(self, choices: Iterable[tuple[str, str]]) -> bytes:
         """A name that the module lacks is passed over. Of two values for one id, the last holds."""
