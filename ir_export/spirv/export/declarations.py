@@ -78,6 +78,8 @@ class Declarations:
         self.types: dict[int, Type] = {}
         self.pointers: dict[int, Pointer] = {}
         self.literals: dict[int, list[Scalar]] = {}
+        #: The constants, of any size, whose bits are all zero.
+        self.zeros: set[int] = set()
         #: Of specialisation constants, once a layer has asked for them.
         self.defaults: dict[int, list[int | None]] = {}
         self.buffer_blocks: set[Type] = set()
@@ -190,6 +192,12 @@ class Declarations:
             scalars = [scalar for part in args for scalar in self.literals.get(part, ())]
         elif op == Op.ConstantNull and type_.is_flat:
             scalars = [Scalar(leaf, 0) for leaf in leaves(type_) if leaf.scalar]
+        if op == Op.ConstantComposite:
+            is_zero = self.zeros.issuperset(args)
+        else:
+            is_zero = op == Op.ConstantNull or (len(scalars) == 1 and not scalars[0].bits)
+        if is_zero:
+            self.zeros.add(instruction.result)
         if not scalars or len(scalars) != type_.components:
             return None
         self.literals[instruction.result] = scalars

@@ -106,6 +106,8 @@ def _export_value(context: Context, id_: int, instruction: Instruction) -> None:
     if instruction.op in _CONSTANTS:
         op = class_ = "constant"
         scalars = context.declarations.declare_constant(instruction) or ()
+        if not scalars and instruction.result in context.declarations.zeros:
+            facts.marked.append((id_, "zero"))
         for component, (type_, bits) in enumerate(scalars):
             facts.add_literal(id_, component, bits)
             if type_.scalar == "float":
