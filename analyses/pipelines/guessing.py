@@ -21,6 +21,7 @@ _DECLARATION = re.compile(
     r"(?:^|(?<=[;}]))\s*(?:layout\s*\([^()]*\)\s*|[a-z]+\s+){0,8}?"
     r"(in|out|varying|uniform|buffer)\s+\w[^;{(]*(?:\{[^{}]*\}|;)"
 )
+_NEWER_BUILT_IN = re.compile(r"(?i)\bSV_(ShadingRate|Barycentrics|ViewID|Start\w+Location)\b")
 _NUMBERED = {"in": ["input"], "out": ["output"], "varying": ["input", "output"]}
 
 #: A folder, and a file's name before and after the word for its stage.
@@ -57,7 +58,9 @@ class Guesser:
             if not own:
                 strays[stem[0]] += [stage for stage in stages if stage.kind in _BETWEEN]
             is_whole = all(unit.code for unit in units) and not flaw(stages)
-            if is_whole and stem not in left_out(stem[0]):
+            # No pipeline has both, so the name is a topic's, and its stages may be of several.
+            is_topic = {"vertex", "mesh"} <= {stage.kind for stage in stages}
+            if is_whole and not is_topic and stem not in left_out(stem[0]):
                 links.add(stages, matching_variants=True)
                 fragments += [(stem[0], stage) for stage in own]
         return [(stray, stage) for folder, stage in fragments for stray in strays[folder]]
@@ -82,10 +85,17 @@ def unnumbered(language: str | None, texts: Iterable[str], names: Iterable[str])
     OpenGL links such variables by name, and HLSL's registers are shifted by flags of the build.
     """
     found: set[str] = set()
+    names = set(names)
     if language != "glsl" and "gl_DefaultUniformBlock" in names:  # It was written for OpenGL.
         return {"input", "output", "binding"}
     if language in ("hlsl", "slang"):
-        return found if any("vk::binding" in text for text in texts) else {"binding"}
+        text = "\n".join(texts)
+        # glslang takes a push constant for a loose uniform, and a newer built-in for a varying.
+        if "vk::binding" not in text or "$Global" in names:
+            found.add("binding")
+        if language == "hlsl" and _NEWER_BUILT_IN.search(text):
+            found |= {"input", "output"}
+        return found
     for text in texts if language == "glsl" else ():
         for declaration in _DECLARATION.finditer(_NOT_CODE.sub(" ", text)):
             whole, storage = declaration[0], declaration[1]

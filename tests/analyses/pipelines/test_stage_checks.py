@@ -197,3 +197,20 @@ def test_an_unfit_declaration_fails(cli, stages, cause):
     ran = cli("lint", "a.vert", "-j", "1")
     assert ran.status == 1
     assert cause in ran.err
+
+
+def test_no_guess_where_the_name_is_a_topic_or_glslang_misreads_the_interface(cli):
+    write({"a.vert": "@0 out vec4 a; | a = vec4(1);", "a.mesh": "@1 out vec4 a[];"})
+    write({"a.frag": VEC4_IN})
+    Path("b.vert.hlsl").write_text(
+        "struct Push { float4 at; }; [[vk::push_constant]] Push push;\n"
+        "[[vk::binding(1)]] cbuffer Other { float4 more; };\n"
+        "float4 main([[vk::location(0)]] out float2 uv : UV) : SV_Position {\n"
+        "    uv = 0; return push.at + more; }\n"
+    )
+    Path("b.frag.hlsl").write_text(
+        "[[vk::binding(0)]] Texture2D image;\n"
+        "float4 main([[vk::location(0)]] float2 uv : UV, uint rate : SV_ShadingRate)\n"
+        "    : SV_Target { return image.Load(int3(uv, rate)); }\n"
+    )
+    assert lint(cli, ".") == []
