@@ -1,7 +1,7 @@
 """Leads the ids of one module back to names, source lines and text."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -118,6 +118,21 @@ class SourceMap:
                 id_ = self._placed[after]
         row = self.row("source_line", id_)
         return (row[1], row[2]) if row else None
+
+    def in_source(self, id_: int, preferred: Collection[int]) -> int:
+        """Slang makes a built-in such as `ddx` a function with no lines. A call stands for that."""
+        seen = set()
+        while self._placed and not self.line(id_) and (function := self.function(id_)) not in seen:
+            seen.add(function)
+            calls = [call for call, callee in self._rows("call") if callee == function]
+            if self._has_lines(function) or not calls:
+                break
+            id_ = next((call for call in calls if call in preferred), calls[0])
+        return id_
+
+    def _has_lines(self, function: int | None) -> bool:
+        after = bisect_left(self._placed, function or 0)
+        return after < len(self._placed) and self.function(self._placed[after]) == function
 
     def place(self, id_: int) -> Place:
         loop = self.row("loop_construct", id_)

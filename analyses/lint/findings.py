@@ -72,8 +72,9 @@ def _examined(own: Sequence[Fitted], code: Code, facts: Facts) -> Examined:
     source = SourceMap(lambda relation: facts.get(relation, ()))
     alarms, kernels = alarms_of(facts, source, own)
     findings = [
-        Finding(check, message, source.place(at), _notes(source, others))
+        Finding(check, message, source.place(shown), _notes(source, others))
         for at, check, message, others in alarms
+        for shown in [source.in_source(at, [other for other, _ in others])]
     ]
     text = module_text(facts, {finding.place.file for finding in findings})
     return Examined(findings, text, kernels, code.digest)
