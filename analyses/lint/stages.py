@@ -60,7 +60,7 @@ class StageChecks:
         for earlier, later in links.feeds:
             if later not in unknown:
                 self._feeds[later.unit.input, later.unit.suffix].append((earlier, later))
-        given = {
+        given: dict[str, Iterable[tuple[Stage | str, ...]]] = {
             "lint.stage_label": [(stage, stage.label) for stage in stages],
             "lint.guessed": guessed,
             "lint.may_feed": strays,
@@ -88,7 +88,7 @@ class StageChecks:
 
     def added_to(self, examined: Examined, input_: Input, suffix: str) -> Examined:
         texts = self._texts[input_, suffix]
-        lines = {path: set() for path in texts} | examined.text.lines
+        lines = {path: set[int]() for path in texts} | examined.text.lines
         feeds = self._feeds[input_, suffix]
         own = fed_indices.without_fed_indices(examined.findings, feeds, self._engine)
         return examined._replace(
