@@ -53,7 +53,9 @@ def install(connection: sqlite3.Connection, tables: Iterable[Table]) -> None:
         name = _free_name(connection, table.name, ())
         owners.add(connection, owners.LIBRARY, name, _definition(table, name))
     for name, columns in LINT_TABLES.items():
-        create = f"CREATE TABLE main.{name} (module TEXT, id INTEGER, {columns})"
+        # With no primary key, it is not taken for a relation.
+        columns = f"module TEXT, id INTEGER, position INTEGER, {columns}, UNIQUE (module, position)"
+        create = f"CREATE TABLE main.{name} ({columns})"
         owners.add(connection, owners.LIBRARY, name, create)
     _install_views(connection, ())
     # Fixed statistics, so that a join with `instructions` looks ids up, however it is written.

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from itertools import count
 
 from ..database import schema
 from ..database.connection import open_for_writing
@@ -17,6 +18,7 @@ def store(
     db: GivenDatabase, modules: Mapping[str, Examined], found: Sequence[Found], observer: Observer
 ) -> None:
     """They take the place of what an earlier run stored for these modules."""
+    positions = count()
     with open_for_writing(db, observer) as connection, schema.transaction(connection):
         stored = {
             module: (id_, digest)
@@ -33,8 +35,8 @@ def store(
 
         def add(table: str, module: str, *row: object) -> None:
             marks = ", ?" * len(row)
-            values = module, stored[module][0], *row
-            connection.execute(f"INSERT INTO shaderfacts_{table} VALUES (?, ?{marks})", values)
+            values = module, stored[module][0], next(positions), *row
+            connection.execute(f"INSERT INTO shaderfacts_{table} VALUES (?, ?, ?{marks})", values)
 
         for table in LINT_TABLES:
             connection.execute(
