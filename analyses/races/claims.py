@@ -1,13 +1,14 @@
 """The claim that two invocations race on a pair of accesses."""
 
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
 from ..solver.history import History, Latest, same_event
 from ..solver.running.invocation import Invocation
 from ..solver.running.scopes import Pins, Scope, World
-from ..solver.terms.term import FALSE, TRUE, Term, all_equal, all_of, walk
+from ..solver.terms.term import FALSE, TRUE, Kind, Term, all_equal, all_of, constant, walk
+from ..solver.witness import rests_on
 from .locations import Location, is_matrix_access, locate, overlap
 
 _WORKGROUP = 2  # As a scope of SPIR-V.
@@ -36,12 +37,16 @@ class Side(NamedTuple):
 
     @property
     def happens(self) -> Term:
-        return self.run.reaches(self.site.point, self.scope) & self.location.is_valid
+        return self.is_reached & self.location.is_inside & self.location.given
+
+    @property
+    def is_reached(self) -> Term:
+        return self.run.reaches(self.site.point, self.scope)
 
     @property
     def indices(self) -> list[Term]:
         byte = self.location.byte
-        return [byte] if byte else [step.index for step in self.location.address.steps]
+        return [byte] if byte else [step.part for step in self.location.address.steps]
 
 
 class Claim(NamedTuple):
@@ -86,6 +91,8 @@ class Pair:
             unordered &= ~(at_once & (TRUE if scope == _WORKGROUP else together))
         holds = all_of([mine.differs_from(theirs), overlaps, unordered, one.happens, other.happens])
         holds &= self._own_tickets(holds, barriers)
+        if mine.pins is None and Kind.UNIFORM in rests_on(overlaps):
+            holds &= self._others_in_bounds(first) & self._others_in_bounds(second)
         since = self._latest(mine, places[0], barriers.workgroup)
         return Claim(one, other, overlaps, unordered, holds, since)
 
@@ -120,19 +127,38 @@ class Pair:
     def _side(self, run: Invocation, site: Site) -> Side:
         def make() -> Side:
             scope = run.at(site.calls, site.point)
-            memories = (row[3] for row in self.code.rows("races.access", site.point))
-            in_bytes = any(memory in self._in_bytes for memory in memories)
-            place = partial(locate, run, site.point, site.deref, in_bytes=in_bytes)
             # A counter that indexes an array leaves it long before it wraps.
-            was_valid = all_of(
-                run.reaches(site.point, earlier).implies(place(earlier).is_valid)
-                for earlier in run.before_wraps(site.point, scope)
-                if not in_bytes
-            )
-            location = place(scope)
-            return Side(run, site, scope, location._replace(is_valid=location.is_valid & was_valid))
+            earlier = run.before_wraps(site.point, scope)
+            was_valid = all_of(self._in_bounds(run, site, each) for each in earlier)
+            location = self._locate(run, site, scope)
+            return Side(run, site, scope, location._replace(given=location.given & was_valid))
 
         return run.start.once(site, make)
+
+    def _locate(self, run: Invocation, site: Site, scope: Scope) -> Location:
+        memories = (row[3] for row in self.code.rows("races.access", site.point))
+        in_bytes = any(memory in self._in_bytes for memory in memories)
+        return locate(run, site.point, site.deref, scope, in_bytes)
+
+    def _in_bounds(self, run: Invocation, site: Site, scope: Scope) -> Term:
+        return run.reaches(site.point, scope).implies(self._locate(run, site, scope).is_inside)
+
+    def _others_in_bounds(self, site: Site) -> Term:
+        """A uniform so large that an index wraps takes some other invocation out of bounds."""
+        return all_of(
+            self._in_bounds(run, site, run.first_at(site.calls, site.point, run.start))
+            for run in self._bystanders
+        )
+
+    @cached_property
+    def _bystanders(self) -> list[Invocation]:
+        """The first invocation, and the next along each dimension."""
+        runs = []
+        for who, seat in enumerate([(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1)], 3):
+            if all(at < size for at, size in zip(seat, self.runs[0].size, strict=True)):
+                runs.append(Invocation(self.world, who))
+                runs[-1].local_id = tuple(map(constant, seat))
+        return runs
 
     @cached_property
     def _in_bytes(self) -> set[int]:

@@ -38,6 +38,5 @@ def _is_crowded(side: Side) -> bool:
     elements = 1
     for _, whole, index in side.location.address.steps:
         elements *= min(index.high - index.low + 1, side.run.code.length(whole))
-    reaches = side.run.reaches(side.site.point, side.scope)
-    is_unguarded = rests_on(reaches) <= {Kind.CHOICE, Kind.UNIFORM}
+    is_unguarded = rests_on(side.is_reached) <= {Kind.CHOICE, Kind.UNIFORM}
     return is_unguarded and not side.location.byte and 0 < elements < side.run.count

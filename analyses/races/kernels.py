@@ -9,9 +9,9 @@ from ..solver.code import Code, Unmodelled
 from ..solver.running.inputs import SUBGROUP_SIZE
 from ..solver.running.scopes import Pins, World
 from ..solver.terms.deciding import Decider
-from ..solver.terms.term import FALSE, Term, walk
+from ..solver.terms.term import FALSE, Kind, Term, walk
 from ..solver.witness import OVER_BUDGET, can_hold, rests_on, search
-from .claims import Barriers, Claim, Pair, Site
+from .claims import Barriers, Claim, Pair, Side, Site
 from .data import FROM_DATA, for_any_data
 from .witnesses import Witness, witness_of
 
@@ -19,6 +19,8 @@ RACE, FREE, UNDECIDED = "race", "free", "undecided"
 #: For one kernel: z3's `rlimit`, and values that are followed.
 _BUDGET, _MOST_STEPS = 16_000_000, 80_000
 _MOST_CHAINS = 64
+#: A witness with a uniform that is larger, or negative, may only be an overflow.
+_LIKELY = 1 << 16
 
 
 class Verdict(NamedTuple):
@@ -189,7 +191,23 @@ class Kernel:
             return Verdict(UNDECIDED, "an index comes from data, which may keep them apart")
         subgroups_matter = any(term.symbol == SUBGROUP_SIZE for term in walk([claim.holds]))
         witness = witness_of(exact[-1], run.model, subgroups_matter)
+        is_odd = any(not 0 <= number < _LIKELY for number in witness.uniforms.values())
+        if is_odd and any(self._may_stray(side, run.pins) for side in sides):
+            return Verdict(
+                UNDECIDED, "they meet only for uniforms that take an index out of bounds"
+            )
         return Verdict(RACE, "two invocations meet with no barrier between them", witness)
+
+    def _may_stray(self, side: Side, pins: Pins) -> bool:
+        """With these uniforms, some invocation may take this access out of bounds."""
+        strays = self.world.with_laws([side.is_reached & ~side.location.is_inside])
+        pinned = [
+            term.equals(pins[key])
+            for term in walk(strays)
+            if term.symbol and term.symbol.kind is Kind.UNIFORM
+            if (key := (term.symbol, tuple(arg.low for arg in term.args))) in pins
+        ]
+        return self.decider.ask([*strays, *pinned]).can_hold is not False
 
 
 def _cause(error: Exception) -> str:

@@ -18,11 +18,13 @@ class Location(NamedTuple):
     #: The variable, and the steps into it that are known.
     address: Address
     #: It is in bounds.
-    is_valid: Term
+    is_inside: Term
     #: False if it may cover less than is said here.
     is_exact: bool = True
     #: Any one of its bytes, where steps cannot be compared.
     byte: Term | None = None
+    #: What else is true whenever it is accessed.
+    given: Term = TRUE
 
 
 def locate(run: Invocation, point: int, deref: int, scope: Scope, in_bytes: bool) -> Location:
@@ -35,23 +37,22 @@ def locate(run: Invocation, point: int, deref: int, scope: Scope, in_bytes: bool
     address = run.address(deref, scope)
     if not code.row("variable", address.root):
         return Location(address, TRUE, is_exact=False)
-    lengths = [(step.index, code.length(step.whole)) for step in address.steps]
-    is_valid = all_of(index.below(length) for index, length in lengths if length)
+    lengths = [(step.part, code.length(step.whole)) for step in address.steps]
+    is_inside = all_of(index.below(length) for index, length in lengths if length)
     stored = code.row("store", point)
     mask = stored[3] if stored and stored[1] == deref else -1
     type_ = code.deref_type(deref)
     if not in_bytes:
-        if mask != -1:
-            address, is_valid = _masked(run, deref, address, mask, is_valid)
-        return Location(address, is_valid)
+        whole = Location(address, is_inside)
+        return whole if mask == -1 else _masked(run, deref, whole, mask)
     layout = _Layout(code, is_explicit=code.is_marked(address.root, "aliased"))
     start, size = layout.offset(address), layout.size(type_)
     extent = _matrix_extent(run, point, scope, size) if is_matrix else _any(run, "byte", size)
     if start is None or not size or extent is None:
-        return Location(Address(address.root, ()), is_valid, is_exact=False)
+        return Location(Address(address.root, ()), is_inside, is_exact=False)
     is_dense = mask == -1 and size == _Layout(code, is_explicit=False).size(type_)
-    byte, whole = start + extent, layout.size(code.deref_type(address.root))
-    return Location(address, is_valid & (byte.below(whole) if whole else TRUE), is_dense, byte)
+    byte, end = start + extent, layout.size(code.deref_type(address.root))
+    return Location(address, is_inside & (byte.below(end) if end else TRUE), is_dense, byte)
 
 
 def overlap(code: Code, first: Location, second: Location) -> Term:
@@ -64,7 +65,7 @@ def overlap(code: Code, first: Location, second: Location) -> Term:
         return first.byte.equals(second.byte)
     if one.root != other.root or first.byte or second.byte:
         return TRUE
-    return all_equal((step.index for step in one.steps), (step.index for step in other.steps))
+    return all_equal((step.part for step in one.steps), (step.part for step in other.steps))
 
 
 def is_matrix_access(code: Code, point: int) -> bool:
@@ -75,14 +76,13 @@ def _any(run: Invocation, what: str, count: int) -> Term:
     return run.symbol(Symbol(Kind.CHOICE, (what, count), run.who), high=max(count - 1, 0))
 
 
-def _masked(
-    run: Invocation, deref: int, address: Address, mask: int, is_valid: Term
-) -> tuple[Address, Term]:
-    component = _any(run, "component", mask.bit_length())
+def _masked(run: Invocation, deref: int, whole: Location, mask: int) -> Location:
+    component, (root, steps) = _any(run, "component", mask.bit_length()), whole.address
     left_out = (at for at in range(mask.bit_length()) if not mask >> at & 1)
-    is_valid &= all_of(~component.equals(at) for at in left_out)
-    step = Step(0, run.code.deref_type(deref), component)
-    return Address(address.root, (*address.steps, step)), is_valid
+    return whole._replace(
+        address=Address(root, (*steps, Step(0, run.code.deref_type(deref), component))),
+        given=all_of(~component.equals(at) for at in left_out),
+    )
 
 
 def _lowered(

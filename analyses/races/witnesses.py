@@ -112,7 +112,7 @@ def _party(side: Side, model: Model) -> Party:
 
 
 def _element(side: Side, model: Model) -> str:
-    code, (address, _, _, byte) = side.run.code, side.location
+    code, address, byte = side.run.code, side.location.address, side.location.byte
     text = code.name(address.root)
     if byte and (not address.steps or is_matrix_access(code, side.site.point)):
         return f"byte {evaluate(byte, model)} of `{text or 'shared memory'}`"

@@ -88,7 +88,8 @@ class Code:
 
     def number(self, value: int) -> int | None:
         """The bits of a scalar constant."""
-        return (self.component("solver.known", value, 0) or (None,))[0]
+        known = self.component("solver.known", value, 0)
+        return int(known[0]) if known else None
 
     def length(self, type_: int) -> int:
         """0 if it is not known."""

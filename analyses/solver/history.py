@@ -109,8 +109,9 @@ class History:
         if iteration.is_constant and (run.pins is not None or iteration.low <= 2):
             found: Latest = {_NOTHING: TRUE}
             for number in reversed(range(iteration.low)):
-                if _NOTHING in found:
-                    found = _replaced(found, self._round(run.numbered(loop, scope.outer, number)))
+                found = _replaced(found, self._round(run.numbered(loop, scope.outer, number)))
+                if _NOTHING not in found:
+                    break
             return found
         later = _then(self._round(run.previous(scope)), lambda: self._older_rounds(scope))
         return _either([(iteration.equals(0), {_NOTHING: TRUE}), (~iteration.equals(0), later)])

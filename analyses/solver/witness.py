@@ -78,7 +78,9 @@ def search(
     tried: list[Pins] = []
     for sizes in _SIZES:
         ask = partial(decider.ask_in, _view(world, sizes))
-        if not (answer := ask(asked)).can_hold:
+        if (answer := ask(asked)).can_hold is None:
+            break  # The larger searches are harder still.
+        if not answer.can_hold:
             continue
         if (pins := _pins(world, _to_taste(ask, asked, answer.model, tastes))) not in tried:
             tried.append(pins)
@@ -95,6 +97,8 @@ def search(
 def _is_plainly_false(world: World, decider: Decider, claim: Term, core: Sequence[Term]) -> bool:
     if claim is FALSE:
         return True
+    if decider.budget <= 0:
+        raise Unmodelled(OVER_BUDGET)
     loosened, seen = world.views.setdefault((), loosening()), set(walk(core))
 
     def bears(part: Term) -> bool:

@@ -48,7 +48,10 @@ class Inputs(Variables):
         modes = self.code.rows("execution_mode", self.world.entry)
         required = [row[3] for row in modes if row[1] == "SubgroupSize"]
         required += [size for (size,) in self.code.facts.get(REQUIRED_SIZE, ())]
-        if required and required[0]:
+        header = {row[2]: row[4] for row in self.code.facts.get("module_statement", ())}
+        if header.get("min_subgroup_size") == header.get("max_subgroup_size"):
+            required.append(header.get("max_subgroup_size") or header.get("subgroup_size", 0))
+        if required and required[0] >= 1 << _SMALLEST:
             return constant(required[0])
         return apply("shl", constant(1), self.symbol(SUBGROUP_SIZE, 32, (), _SMALLEST, _LARGEST))
 
@@ -70,7 +73,7 @@ class Inputs(Variables):
         address = self.address(deref, scope)
         if code.row("solver.unchanging", load):
             builtin = code.row("builtin", address.root)[1:]
-            index = address.steps[0].index if address.steps else constant(component)
+            index = address.steps[0].part if address.steps else constant(component)
             if builtin and self.size and (known := self._builtin(builtin[0], index)):
                 return resized(known, self.width(load, component))
             return self._contents(load, address, component)
@@ -133,8 +136,8 @@ class Inputs(Variables):
         members, indices = [], []
         for step in address.steps:
             is_member = code.type(step.whole).kind == "struct"
-            members.append(step.index.low if is_member else None)
-            indices += [] if is_member else [step.index]
+            members.append(step.part.low if is_member else None)
+            indices += [] if is_member else [step.part]
         type_, name = code.type_of(load), code.name(deref)
         if type_.kind == "vector":
             members.append(None)

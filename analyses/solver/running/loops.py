@@ -78,11 +78,15 @@ class Loops(Paths):
             loop, outer = level.loops[-1], level.outer
             for earlier in self._before_wrapping(loop, outer) if iteration.high > _MANY else ():
                 inner = outer.within(loop, earlier, earlier.below(iteration))
-                for each in (*scope.calls[len(level.calls) :], point):
-                    for nested in self.code.nest(self.code.block_of(each))[len(inner.loops) :]:
-                        inner = inner.within(nested, constant(0), TRUE)
-                    inner = inner if each == point else self.enter(each, inner)
-                yield inner
+                yield self.first_at(scope.calls, point, inner)
+
+    def first_at(self, calls: tuple[int, ...], point: int, scope: Scope) -> Scope:
+        """At `point`, on the first iteration of each loop that it has yet to enter from `scope`."""
+        for each in (*calls[len(scope.calls) :], point):
+            for loop in self.code.nest(self.code.block_of(each))[len(scope.loops) :]:
+                scope = scope.within(loop, constant(0), TRUE)
+            scope = scope if each == point else self.enter(each, scope)
+        return scope
 
     def _runs(self, loop: int, outer: Scope, iteration: Term) -> Term:
         """Each iteration before this one goes round: said of those that are likely to matter."""

@@ -13,7 +13,8 @@ class Step(NamedTuple):
     deref: int
     #: The type that it picks a part of.
     whole: int
-    index: Term
+    #: The member or the index.
+    part: Term
 
 
 class Address(NamedTuple):

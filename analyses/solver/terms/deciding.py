@@ -12,8 +12,8 @@ from .views import View
 
 #: In z3's `rlimit`, of which a few million take a second.
 MOST_FOR_A_QUESTION = 1_500_000
-#: What it costs to hand z3 a term, in the same unit.
-_COST_OF_A_TERM = 200
+#: What Python spends, in the same unit: on a question, on each of its terms, and on a new term.
+_COST_OF_ASKING, _COST_OF_A_LOOK, _COST_OF_A_TERM = 4000, 20, 200
 #: Ops whose circuits grow with the square of their width, and whose operands are often small.
 _NARROWED = frozenset({"imul", "udiv", "umod"})
 
@@ -41,8 +41,10 @@ class Decider:
         asked = tuple(dict.fromkeys(one for one in conditions if one is not TRUE))
         if FALSE in asked or not asked:
             return Answer(not asked, {})
+        terms = list(walk(asked))
+        self.budget -= _COST_OF_ASKING + _COST_OF_A_LOOK * len(terms)
         if (asked, most) not in self._answers:
-            symbols = [term for term in walk(asked) if term.symbol]
+            symbols = [term for term in terms if term.symbol]
             claims = self._claims([*asked, *_congruences(symbols)], symbols)
             self._answers[asked, most] = self._check(claims, symbols, most, "sat")
         return self._answers[asked, most]
@@ -72,7 +74,8 @@ class Decider:
             return Answer(None, {})
         steps = ("propagate-values", "solve-eqs", "simplify", "bit-blast") if last == "sat" else ()
         solver = z3.Then("simplify", *steps, last, ctx=self._context).solver()
-        solver.set("rlimit", min(most, self.budget))
+        # A few hard questions must leave something for the easy ones after them.
+        solver.set("rlimit", min(most, self.budget // 4 + 1))
         solver.set("ctrl_c", False)  # Or an interruption would pass for an answer.
         solver.add(claims)
         outcome = solver.check()

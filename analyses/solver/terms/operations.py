@@ -4,7 +4,7 @@ Every operand and result is a bit vector. A Boolean has one bit. Importing this 
 """
 
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import z3
@@ -55,7 +55,7 @@ def _position(width: int, value: Bits, order: int) -> Bits:
     return found
 
 
-def _field(base: Bits, offset: Bits, count: Bits, shift: Callable[[Bits, Bits], Bits]) -> Bits:
+def _field(shift: Callable[[Bits, Bits], Bits], base: Bits, offset: Bits, count: Bits) -> Bits:
     width = base.size()
     offset, count = _resized(width, offset), _resized(width, count)
     return shift(base << width - offset - count, width - count)
@@ -129,8 +129,8 @@ _OPERATIONS: dict[str, Callable[..., Bits]] = {
     "uge": z3.UGE,
     "select": lambda condition, a, b: z3.If(condition != 0, a, b),
     "bit_reverse": lambda a: reduce(z3.Concat, _bits(a)),
-    "bit_field_uextract": lambda *operands: _field(*operands, shift=z3.LShR),
-    "bit_field_sextract": lambda *operands: _field(*operands, shift=lambda a, b: a >> b),
+    "bit_field_uextract": partial(_field, z3.LShR),
+    "bit_field_sextract": partial(_field, lambda a, b: a >> b),
     "bit_field_insert": _inserted,
 }
 #: These are given the result's width first.

@@ -29,6 +29,9 @@ FREE = {
     "exclusive_uniforms": "if (p.n > 3u) s[ME] = 1.0; if (p.n < 2u) reals[GID] = s[0];",
     "leader_from_buffer": "if (ME == words[0]) s[0] = 1.0;",
     "data_within_own_row": "s[ME * 4u + (words[GID] & 3u)] = 1.0;",
+    "rows_of_any_length": "for (uint i = 0u; i < p.n; i++) s[ME * p.n + i] = 1.0;",
+    "tile_of_any_width": """layout(local_size_x = 8, local_size_y = 8) in; shared float s[64];
+        void main() { if (X < p.n) s[Y * p.n + X] = 1.0; }""",
     "global_id": "s[GID % 64u] = 1.0;",
     "barrier_on_both_sides": _SWAP % ("if (p.n > 1u) barrier(); else barrier();", 1),
     "barrier_in_loop_that_runs": _SWAP % ("for (uint i = 0u; i <= p.n % 9u; i++) barrier();", 1),
@@ -54,6 +57,7 @@ RACE = {
         s[ME] = 1.0; barrier(); reals[GID] = s[ME ^ 1u]; if ((i & 1u) == 0u) barrier(); }""",
     "late_iteration": "for (uint i = 0u; i < p.n; i++) s[i == 123456u ? 0u : ME] = 1.0;",
     "counter_wraps": "for (uint i = ME + 64u; i != ME; i += 0x40000000u + 0xbfffffe0u) s[i] = 1.0;",
+    "highest_flag": "if (p.k < 0) s[0] = 1.0;",
     "uniform_stride": "s[ME * p.n] = 1.0;",
     "uniform_index_from_data": "s[words[0]] = 1.0;",
     "more_invocations_than_bins": "s[words[GID] & 15u] += 1.0;",
@@ -75,6 +79,8 @@ UNDECIDED = {
                       if (rank[ME] == 0u) best = 1.0; }""",
     "clamped_count": """if (ME == 0u) count = min(words[0], 32u); barrier();
         if (ME < count) s[ME] = 1.0; if (ME < 32u) s[63u - ME] = 2.0;""",
+    "only_by_overflow": """for (uint step = 1u; step < p.n; step *= 2u) {
+        uint at = 2u * step * ME; if (at < p.n) s[at] += s[at + step]; barrier(); }""",
     "ticket_is_cut": "s[atomicAdd(count, 1u) % 8u] = 1.0;",
     "counter_is_reset": "s[atomicAdd(count, 1u)] = 1.0; atomicExchange(count, 0u);",
     "divergent_barrier": _SWAP % ("if (ME < 32u) barrier(); else barrier();", 33),
