@@ -8,6 +8,7 @@ from ..lint import FINDING, SUSPECT
 from ..lint.checks import Choice, shipped
 from ..lint.findings import Alarm, alarms_of, wanted_by
 from ..races import RACE, REDUNDANT
+from ..races.verdicts import KernelRow
 from ..results.stored import Stored
 from ..source_map import SourceMap
 from .rule_sets import RuleSet
@@ -20,13 +21,15 @@ _VERDICTS = {
 _WITNESS = "z3 found an invocation that gets there, and for which the suspicion is true"
 
 
-def stored_alarms(stored: Stored, module: int, choice: Choice) -> list[Alarm]:
-    """What `lint` reports of the module."""
+def stored_alarms(
+    stored: Stored, module: int, choice: Choice
+) -> tuple[list[Alarm], list[KernelRow]]:
+    """What `lint` reports of the module, and its verdicts on races."""
     inputs = [name for name, relation in library.public_relations().items() if relation.is_input]
     facts = stored.facts(stored.tables.keys() & inputs, module)
     (derived,) = derive(wanted_by(choice, (), None), [(module, facts)])
     facts |= derived
-    return alarms_of(facts, SourceMap(lambda relation: facts.get(relation, ())))[0]
+    return alarms_of(facts, SourceMap(lambda relation: facts.get(relation, ())))
 
 
 def matching_alarms(stored: Stored, module: int, pattern: Row) -> list[Alarm]:
@@ -34,7 +37,7 @@ def matching_alarms(stored: Stored, module: int, pattern: Row) -> list[Alarm]:
     choice = Choice((check,) if check in shipped().descriptions else (), ())
     return [
         alarm
-        for alarm in stored_alarms(stored, module, choice)
+        for alarm in stored_alarms(stored, module, choice)[0]
         if all(given in (None, own) for given, own in zip(pattern, alarm, strict=False))
     ]
 

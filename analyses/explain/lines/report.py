@@ -11,7 +11,7 @@ from ...source_map import SourceMap
 from ..findings import stored_alarms
 from ..rule_sets import RuleSets
 from ..targets import Target, find_files
-from . import hoisting, trip_counts, variation, writes
+from . import hoisting, races, trip_counts, variation, writes
 from .causes import MOST_CAUSES, Causes, Statement
 
 #: A header's line is explained for so many of the modules that include it.
@@ -108,11 +108,13 @@ def _statements(stored: Stored, file: int, line: int, ids: list[int]) -> list[St
 
 
 def _findings(stored: Stored, causes: Causes, module: int) -> Iterator[Statement]:
-    for at, check, message, others in stored_alarms(stored, module, choose((), _SAID_ALREADY, ())):
+    alarms, kernels = stored_alarms(stored, module, choose((), _SAID_ALREADY, ()))
+    for at, check, message, others in alarms:
         if causes.is_here(at):
             cited = tuple(other for other, _ in others[: MOST_CAUSES + 1])
             fact = f'finding({at}, "{check}", _)'
             yield Statement("finding", at, f"{message} [{check}]", cited, fact)
+    yield from races.race_statements(causes, module, kernels)
 
 
 def _unshadowed(stored: Stored, statement: Statement) -> Statement:

@@ -183,7 +183,8 @@ for (uint k = 2u; k <= 64u; k <<= 1) {
 reals[GID] = s[ME];
 """,
     "bitonic_sort_of_keys": """
-shared uint keys[128];
+layout(local_size_x = 8) in;
+shared uint keys[16];
 void order(uint a, uint b) {
     uint x = keys[a], y = keys[b];
     if (x > y) { keys[a] = y; keys[b] = x; }
@@ -191,7 +192,7 @@ void order(uint a, uint b) {
 void main() {
     keys[2u * ME] = words[2u * GID];
     keys[2u * ME + 1u] = words[2u * GID + 1u];
-    for (uint h = 2u; h <= 128u; h *= 2u) {
+    for (uint h = 2u; h <= 16u; h *= 2u) {
         barrier();
         uint base = 2u * ME / h * h;
         order(base + ME % (h / 2u), base + h - 1u - ME % (h / 2u));

@@ -6,6 +6,8 @@ import re
 import pytest
 from kernel_text import kernel, linted, verdicts, witnesses
 
+import shaderfacts
+
 SKIPPED = kernel("""s[ME] = 1.0;
 if (p.n != 7u) barrier();
 memoryBarrierShared();
@@ -86,6 +88,18 @@ def test_the_database_has_each_pair_and_each_finding(run):
     )
     reported = [finding["message"] for each in found.values() for finding in each]
     assert sorted(message for (message,) in stored) == sorted(reported)
+
+
+def test_explain_gives_the_argument_at_either_line(run):
+    write, read = line_of(SKIPPED, "s[ME]"), line_of(SKIPPED, "s[9]")
+    for line in (write, read):
+        said = shaderfacts.explain(run[0], f"skipped.comp:{line}", format="json")
+        (argument,) = (each["message"] for each in said if each["kind"] == "race")
+        assert f"reads `s[9]` at line {read}, past the test at line {read}" in argument
+        assert f"the barrier at line {write + 1} does not run between these two" in argument
+        assert f"the barrier at line {write + 2} makes nobody wait" in argument
+        assert "this holds when `p.n` is 7" in argument
+    assert "proved not to race" in shaderfacts.explain(run[0], f"skipped.comp:{write}")
 
 
 def test_task_and_mesh_shaders_and_lowered_nir(run):
