@@ -21,7 +21,7 @@ def without_fed_indices(
     if not feeds or not any(finding.check == CHECK for finding in findings):
         return findings
     facts: Facts = defaultdict(list)
-    entries = {}
+    entries: dict[Stage, int] = {}
     for number, unit in enumerate(dict.fromkeys(stage.unit for link in feeds for stage in link), 1):
         assert unit.code
         own = export(unit.code, module_id(number)).facts

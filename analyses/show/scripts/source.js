@@ -58,7 +58,8 @@ const sourcePane = {
     // One badge for each kind, and for each check.
     const key = (note) => (note.kind === "finding" ? note.label : note.kind);
     const firsts = notes.filter((note) => notes.find((other) => key(other) === key(note)) === note);
-    for (const kind of kinds) line.append(...firsts.filter((note) => note.kind === kind).map(badge));
+    for (const kind of kinds)
+      line.append(...firsts.filter((note) => note.kind === kind).map(badge));
     return line;
   },
 
