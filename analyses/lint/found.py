@@ -2,11 +2,13 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from .findings import Examined, Finding
+from .module_text import ModuleText
 
 #: Ids change with any edit.
 _ID = re.compile(r"%\d+|\bssa_\d+")
@@ -98,6 +100,31 @@ def _lines(text: str) -> list[str]:
 def _code_before(text: str, line: int) -> str:
     before = _lines(text)[max(0, line - 6) : max(0, line - 1)]
     return next(filter(None, map(code_of, reversed(before))), "")
+
+
+class SharedCode:
+    """A line that several sources compile is needless only if it is so in each of them."""
+
+    def __init__(self, waste: Collection[str]) -> None:
+        self._waste = waste
+        self._real = cache(os.path.realpath)
+        self._compiling: Counter[tuple[str, int]] = Counter()
+        self._having: Counter[tuple[tuple[str, int], str, str]] = Counter()
+
+    def note(self, found: Iterable[Found], modules: Iterable[ModuleText]) -> None:
+        """Of one source, with all its variants."""
+        files = [(self._real(path), lines) for one in modules for path, lines in one.lines.items()]
+        self._compiling.update({(path, line) for path, lines in files for line in lines})
+        self._having.update({self._key(each) for each in found})
+
+    def agrees(self, found: Found) -> bool:
+        key = self._key(found)
+        is_disputed = 0 < self._having[key] < self._compiling[key[0]]
+        return not (is_disputed and found.finding.check in self._waste)
+
+    def _key(self, found: Found) -> tuple[tuple[str, int], str, str]:
+        finding = found.finding
+        return (self._real(found.file), finding.place.line or 0), finding.check, subject(finding)
 
 
 def once_each(found: Iterable[Found]) -> list[Found]:

@@ -26,16 +26,16 @@ from ..project.model import LintSettings, Project
 from ..solver import SUBGROUP_SIZES
 from ..sources.flags import Flags
 from ..sources.front_end import Code, Compiled, compile_inputs, in_variant
-from ..sources.inputs import Argument, Input
+from ..sources.inputs import COMPILED, Argument, Input, as_text
 from ..sources.reading import total_weight
 from ..user_rules.files import GivenRules, RuleFile, rule_files
 from ..user_rules.loading import load_rules
 from . import FINDING, checks
-from .baseline import Baseline
 from .findings import Examined, lint_batch, wanted_by
-from .found import Found, of_one_input, once_each
-from .selection import means_project, select_inputs
-from .silencing import STALE, STALE_DESCRIPTION, Silencer
+from .found import Found, SharedCode, of_one_input, once_each
+from .guarding.baseline import Baseline
+from .guarding.selection import means_project, select_inputs
+from .guarding.silencing import STALE, STALE_DESCRIPTION, Silencer
 from .stages import StageChecks
 
 
@@ -127,10 +127,14 @@ def lint(
     shipped, silencer, found = checks.shipped(), Silencer(), list[Found]()
     stages, waiting = StageChecks(files, flags, choice), {}
 
+    shared = SharedCode(shipped.waste)
+
     def report(input_: Input, modules: list[tuple[str, str, Examined]]) -> None:
         some = of_one_input(input_.name, modules, shipped.waste)
         some = [each for each in some if choice.has(each.finding.check)]
         texts = [examined.text for _, _, examined in modules]
+        if input_.kind in COMPILED:  # The names of files in a binary may be anyone's.
+            shared.note(some, texts)
         found.extend(silencer.filter(input_.name, some, texts, judges_headers=is_whole))
 
     with closing(Pool(resources, total_weight(files, flags), observer)) as pool:
@@ -157,6 +161,16 @@ def lint(
     def has_run(shader: str, check: str) -> bool:
         return choice.has(check) and (is_whole or not stages.passed_over(shader, check))
 
+    # In a hook or against a baseline, a run on a few files must find no more than one on all would.
+    is_partial = bool(baseline or guard.force_exclude) and not (
+        is_whole or any(map(os.path.isdir, as_text(arguments)))
+    )
+    named = set(map(os.path.realpath, as_text(arguments))) if is_partial else set()
+
+    def is_judged(file: str, check: str) -> bool:
+        return not is_partial or check not in shipped.waste or os.path.realpath(file) in named
+
+    found = [e for e in found if shared.agrees(e) and is_judged(e.file, e.finding.check)]
     if guard.stale_ignores or settings.stale_ignores:
         linted.checks[STALE] = STALE_DESCRIPTION
         failed = linted.uncompiled | linted.unanalysed
@@ -169,7 +183,9 @@ def lint(
     linted.found = once_each(found)
     linted.silenced = len(once_each(silencer.silenced))
     if baseline:
-        _hold_against(baseline, linted, has_run, None if is_whole else files, guard.update_baseline)
+        _hold_against(
+            baseline, linted, has_run, is_judged, None if is_whole else files, guard.update_baseline
+        )
     return linted
 
 
@@ -225,6 +241,7 @@ def _hold_against(
     baseline: Baseline,
     linted: Linted,
     has_run: Callable[[str, str], bool],
+    is_judged: Callable[[str, str], bool],
     files: list[Input] | None,
     update: bool,
 ) -> None:
@@ -232,10 +249,10 @@ def _hold_against(
     failed = set(map(os.path.realpath, linted.uncompiled | linted.unanalysed))
     seen = {os.path.realpath(file.path) for file in files or ()}
 
-    def was_checked(shader: str, check: str) -> bool:
+    def was_checked(shader: str, file: str, check: str) -> bool:
         is_run = check in linted.checks if check == STALE else has_run(shader, check)
         is_seen = shader not in failed and (files is None or shader in seen)
-        return (is_run and is_seen) or not os.path.exists(shader)
+        return (is_run and is_seen and is_judged(file, check)) or not os.path.exists(shader)
 
     if update:
         linted.known, linted.found = baseline.update(linted.found, was_checked), []

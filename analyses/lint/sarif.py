@@ -11,7 +11,7 @@ from urllib.parse import quote
 from ..source_map import Place
 from .checks import shipped
 from .found import Found
-from .identity import below, fingerprints
+from .guarding.identity import below, fingerprints
 from .run import Linted
 
 _SCHEMA = (

@@ -14,8 +14,8 @@ from ..database.store import read_code
 from ..lint import checks
 from ..lint.findings import Examined, lint_batch, wanted_by
 from ..lint.found import Found, code_of, of_one_input, once_each, subject
-from ..lint.identity import unmatched
-from ..lint.silencing import Silencer
+from ..lint.guarding.identity import unmatched
+from ..lint.guarding.silencing import Silencer
 from ..observer import Observer
 from ..project.model import Project
 from ..sources.front_end import Code

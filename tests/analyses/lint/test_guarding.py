@@ -61,6 +61,14 @@ def test_a_header_stands_for_the_shaders_that_include_it(lint, places):
     assert (idle.status, "no shader includes it" in idle.err) == (0, True)
 
 
+def test_a_line_that_one_includer_needs_is_no_dead_write(places):
+    write(Path("body.h"), "float some = o;\nfloat none = o;\n#ifdef USE\no = -some;\n#endif\n")
+    shader('#include "body.h"')
+    shader("#define USE", '#include "body.h"', name="b.comp")
+    assert places(".") == places("body.h", "--force-exclude") == ["body.h:2 dead-write"]
+    assert places("a.comp", "--force-exclude") == []
+
+
 def test_a_binary_beside_its_source_is_passed_over(lint):
     binary = compiled(shader("float x = o;").read_text())
     for name in ("a.comp.spv", "a.spv", "other.spv"):

@@ -6,13 +6,15 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import RunFailed, ShaderfactsError
-from ..output_file import write_atomically
-from .found import Found
+from ...errors import RunFailed, ShaderfactsError
+from ...output_file import write_atomically
+from ..found import Found
 from .identity import Identity, below, identity, unmatched
 
 _KEY, _FORMAT = "shaderfacts_baseline", 1
 _FIELDS = (*Identity._fields, "after")
+#: Whether a run could find something, given the real paths of a shader and a file, and a check.
+WasChecked = Callable[[str, str, str], bool]
 
 
 class _Entry(NamedTuple):
@@ -48,11 +50,10 @@ class Baseline:
         now = [self._entry(each)[:2] for each in found]
         return [found[at] for at in unmatched(now, [entry[:2] for entry in self._entries])]
 
-    def mended(self, found: Sequence[Found], was_checked: Callable[[str, str], bool]) -> int:
-        """`was_checked` is asked with a shader's real path and a check."""
+    def mended(self, found: Sequence[Found], was_checked: WasChecked) -> int:
         return sum(self._was_checked(entry, was_checked) for entry in self._missing(found))
 
-    def update(self, found: Sequence[Found], was_checked: Callable[[str, str], bool]) -> int:
+    def update(self, found: Sequence[Found], was_checked: WasChecked) -> int:
         """Entries that this run could not have found stay. Returns how many there are now."""
         kept = [each for each in self._missing(found) if not self._was_checked(each, was_checked)]
         self._entries = sorted([*kept, *map(self._entry, found)])
@@ -72,8 +73,11 @@ class Baseline:
         now = [self._entry(each)[:2] for each in found]
         return [self._entries[at] for at in unmatched([each[:2] for each in self._entries], now)]
 
-    def _was_checked(self, entry: _Entry, was_checked: Callable[[str, str], bool]) -> bool:
-        return was_checked(os.path.normpath(self._root / entry.shader), entry.identity.check)
+    def _was_checked(self, entry: _Entry, was_checked: WasChecked) -> bool:
+        shader, file = (
+            os.path.normpath(self._root / p) for p in (entry.shader, entry.identity.file)
+        )
+        return was_checked(shader, file, entry.identity.check)
 
 
 def _parse(text: str, may_be_empty: bool) -> list[_Entry]:

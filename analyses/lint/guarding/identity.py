@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from .found import Found, code_of, subject
+from ..found import Found, code_of, subject
 
 
 class Identity(NamedTuple):

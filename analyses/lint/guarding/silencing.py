@@ -6,11 +6,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from ..project.names import unknown
-from ..source_map import Place
-from .findings import Finding
-from .found import Found
-from .module_text import ModuleText
+from ...project.names import unknown
+from ...source_map import Place
+from ..findings import Finding
+from ..found import Found
+from ..module_text import ModuleText
 
 STALE = "stale-ignore"
 STALE_DESCRIPTION = "A comment that silences nothing."

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ...ir_export.facts import BadInput
-from ..observer import Observer
-from ..project import FILE_NAME, globs
-from ..project.finding import repository
-from ..project.model import Project
-from ..project.names import LANGUAGES, STAGES
-from ..sources.entry_points import Header, is_whole_shader
-from ..sources.flags import Flags
-from ..sources.inputs import COMPILED, Argument, Input, as_text, stage_of
-from ..sources.reading import read_content, read_source
-from ..sources.search import find_inputs, is_excluded, no_inputs
+from ....ir_export.facts import BadInput
+from ...observer import Observer
+from ...project import FILE_NAME, globs
+from ...project.finding import repository
+from ...project.model import Project
+from ...project.names import LANGUAGES, STAGES
+from ...sources.entry_points import Header, is_whole_shader
+from ...sources.flags import Flags
+from ...sources.inputs import COMPILED, Argument, Input, as_text, stage_of
+from ...sources.reading import read_content, read_source
+from ...sources.search import find_inputs, is_excluded, no_inputs
 
 _HEADER_SUFFIXES = (".h", ".hpp", ".inc", ".inl", ".hlsli", ".fxh", ".glslh", ".glsli", ".slangh")
 
