@@ -73,8 +73,9 @@ def analyze(
 
     summary = Summary()
     with ExitStack() as stack:
-        pool = stack.enter_context(closing(Pool(resources, total_weight(files, flags), observer)))
-        connection = stack.enter_context(open_for_writing(db, observer, create=True))
+        weight = total_weight(files, flags)
+        pool = stack.enter_context(closing(Pool(resources, weight, observer)))
+        connection = stack.enter_context(open_for_writing(db, observer, create=True, weight=weight))
         tables = RuleTables(connection, Path(path_of(db)), Settings(observer, engine, limits))
         for one in own_rules:
             tables.check_names(one)

@@ -12,6 +12,7 @@ from ..sources.inputs import StrPath
 from . import schema, side_files
 from .given import IN_MEMORY, GivenDatabase, borrowed, connection_of, path_of
 
+_WEIGHT_FOR_LARGE_PAGES = 8 << 20
 _BUSY_SECONDS = 10
 
 
@@ -65,12 +66,15 @@ def check_filled(connection: sqlite3.Connection, path: StrPath) -> None:
 
 @contextmanager
 def open_for_writing(
-    db: GivenDatabase, observer: Observer, create: bool = False
+    db: GivenDatabase, observer: Observer, create: bool = False, weight: int = 0
 ) -> Iterator[sqlite3.Connection]:
-    """Waits for any other writer, and brings the schema up to this release."""
+    """Waits for any other writer, and brings the schema up to this release.
+
+    `weight` is that of the inputs that a new database is for.
+    """
     path, lent = path_of(db), connection_of(db)
     real = Path(os.path.realpath(path))
-    opening = _lent(lent, path, observer, create) if lent else _own(path, observer, create)
+    opening = _lent(lent, path, observer, create) if lent else _own(path, observer, create, weight)
     try:
         with opening as connection:
             schema.update(connection)
@@ -88,19 +92,23 @@ def open_for_writing(
 
 
 @contextmanager
-def _own(path: StrPath, observer: Observer, create: bool) -> Iterator[sqlite3.Connection]:
+def _own(
+    path: StrPath, observer: Observer, create: bool, weight: int
+) -> Iterator[sqlite3.Connection]:
     real = Path(os.path.realpath(path))
     if real.exists() or not create:
         _is_blank(path)  # Refuse a stranger's file before anything is made beside it.
     with _only_writer(real, path, observer):
         if create and (not real.exists() or _is_blank(path)):
-            _create(real)
+            _create(real, weight)
         with closing(open_for_reading(path)) as connection:
             # With a write-ahead log, readers go on during a run, and a kill loses no commit.
             connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
             connection.execute("PRAGMA secure_delete = OFF")
             # A batch's pages stay in memory until it commits, and several share a checkpoint.
-            connection.executescript("PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 8000;")
+            connection.execute("PRAGMA cache_size = -8000")
+            (page_size,) = connection.execute("PRAGMA page_size").fetchone()
+            connection.executescript(f"PRAGMA wal_autocheckpoint = {(16 << 20) // page_size}")
             yield connection
 
 
@@ -171,7 +179,7 @@ def _is_ours(connection: sqlite3.Connection, path: StrPath) -> bool:
     raise ShaderfactsError(f"{path}: {why}")
 
 
-def _create(path: Path) -> None:
+def _create(path: Path, weight: int) -> None:
     """The file appears with its whole schema, or not at all."""
     side_files.check(path)
     side_files.remove(path)
@@ -179,8 +187,11 @@ def _create(path: Path) -> None:
     draft.unlink(missing_ok=True)
     try:
         with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
-            # Each table takes a page at least, and in a small database most are nearly empty.
-            connection.executescript("PRAGMA page_size = 2048; PRAGMA journal_mode = MEMORY;")
+            # Large pages fill faster, but each table takes one, however few rows it has.
+            page_size = 8192 if weight > _WEIGHT_FOR_LARGE_PAGES else 2048
+            connection.executescript(
+                f"PRAGMA page_size = {page_size}; PRAGMA journal_mode = MEMORY;"
+            )
             schema.create(connection)
             connection.execute("PRAGMA journal_mode = WAL")
         os.replace(draft, path)
