@@ -1,7 +1,7 @@
 """The claim that two invocations race on a pair of accesses."""
 
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 from ..solver.history import History, Latest, same_event
@@ -12,6 +12,7 @@ from ..solver.witness import rests_on
 from .locations import Location, is_matrix_access, locate, overlap
 
 _WORKGROUP = 2  # As a scope of SPIR-V.
+_NEAREST = (0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1)
 
 
 class Site(NamedTuple):
@@ -71,6 +72,7 @@ class Pair:
     def __init__(self, world: World, pins: Pins | None = None) -> None:
         self.world, self.code = world, world.code
         self.runs = Invocation(world, 1, pins), Invocation(world, 2, pins)
+        self._bystanders: dict[tuple[int, ...], Invocation] = {}
 
     def claim(self, first: Site, second: Site, barriers: Barriers) -> Claim:
         mine, theirs = self.runs
@@ -92,7 +94,8 @@ class Pair:
         holds = all_of([mine.differs_from(theirs), overlaps, unordered, one.happens, other.happens])
         holds &= self._own_tickets(holds, barriers)
         if mine.pins is None and Kind.UNIFORM in rests_on(overlaps):
-            holds &= self._others_in_bounds(first) & self._others_in_bounds(second)
+            # A uniform so large that an index wraps takes one of these out of bounds.
+            holds &= all_of(self.in_bounds_at(*each) for each in product(_NEAREST, (first, second)))
         since = self._latest(mine, places[0], barriers.workgroup)
         return Claim(one, other, overlaps, unordered, holds, since)
 
@@ -143,22 +146,15 @@ class Pair:
     def _in_bounds(self, run: Invocation, site: Site, scope: Scope) -> Term:
         return run.reaches(site.point, scope).implies(self._locate(run, site, scope).is_inside)
 
-    def _others_in_bounds(self, site: Site) -> Term:
-        """A uniform so large that an index wraps takes some other invocation out of bounds."""
-        return all_of(
-            self._in_bounds(run, site, run.first_at(site.calls, site.point, run.start))
-            for run in self._bystanders
-        )
-
-    @cached_property
-    def _bystanders(self) -> list[Invocation]:
-        """The first invocation, and the next along each dimension."""
-        runs = []
-        for who, seat in enumerate([(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1)], 3):
-            if all(at < size for at, size in zip(seat, self.runs[0].size, strict=True)):
-                runs.append(Invocation(self.world, who))
-                runs[-1].local_id = tuple(map(constant, seat))
-        return runs
+    def in_bounds_at(self, seat: tuple[int, ...], site: Site) -> Term:
+        """The invocation with this local id, if there is one, keeps to bounds when it first can."""
+        if any(at >= size for at, size in zip(seat, self.runs[0].size, strict=True)):
+            return TRUE
+        if seat not in self._bystanders:
+            self._bystanders[seat] = Invocation(self.world, 3 + len(self._bystanders))
+            self._bystanders[seat].local_id = tuple(map(constant, seat))
+        run = self._bystanders[seat]
+        return self._in_bounds(run, site, run.first_at(site.calls, site.point, run.start))
 
     @cached_property
     def _in_bytes(self) -> set[int]:

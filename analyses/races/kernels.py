@@ -9,7 +9,7 @@ from ..solver.code import Code, Unmodelled
 from ..solver.running.inputs import SUBGROUP_SIZE
 from ..solver.running.scopes import Pins, World
 from ..solver.terms.deciding import Decider
-from ..solver.terms.term import FALSE, Kind, Term, walk
+from ..solver.terms.term import FALSE, Kind, Term, all_of, walk
 from ..solver.witness import OVER_BUDGET, can_hold, rests_on, search
 from .claims import Barriers, Claim, Pair, Side, Site
 from .data import FROM_DATA, for_any_data
@@ -184,7 +184,12 @@ class Kernel:
             exact.append(Pair(self.world, pins).claim(sides[0].site, sides[1].site, barriers))
             return exact[-1].holds
 
-        run, doubt = search(self.world, self.decider, claim.holds, again, claim.core)
+        def is_otherwise_valid() -> Term:
+            last = tuple(size - 1 for size in self.pair.runs[0].size)
+            return all_of(self.pair.in_bounds_at(last, side.site) for side in sides)
+
+        world, decider = self.world, self.decider
+        run, doubt = search(world, decider, claim.holds, again, claim.core, is_otherwise_valid)
         if not run:
             return Verdict(UNDECIDED, doubt) if doubt else _APART
         if rests_on(claim.overlaps) & FROM_DATA and not for_any_data(claim, run.pins, self.decider):

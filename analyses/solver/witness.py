@@ -68,13 +68,15 @@ def search(
     claim: Term,
     exact: Callable[[Pins], Term],
     core: Sequence[Term] = (),
+    wish: Callable[[], Term] = lambda: TRUE,
 ) -> Outcome:
-    """`exact` gives the claim again, of invocations that have these pins."""
+    """`exact` gives the claim again, of pinned invocations. A witness should meet `wish` too."""
     if _is_plainly_false(world, decider, claim, core):
         return Outcome()
     asked = world.with_laws([claim])
     wishes = [world.wishes[term] for term in walk(asked) if term in world.wishes]
-    free, tastes = _free_operations(asked), [all_of(wishes), *_plain([*asked, *wishes], world)]
+    free = _free_operations(asked)
+    tastes = [all_of(wishes), wish(), *_plain([*asked, *wishes], world)]
     tried: list[Pins] = []
     for sizes in _SIZES:
         ask = partial(decider.ask_in, _view(world, sizes))
