@@ -1,2 +1,2 @@
 """One arbitrary invocation as terms. Each class adds a layer to the one before it:
-`Scopes`, `Paths`, `Loops`, `Variables`, `Inputs`, `Invocation`."""
+`Scopes`, `Paths`, `Iterations`, `Loops`, `Variables`, `Inputs`, `Invocation`."""
