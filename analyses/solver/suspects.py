@@ -103,9 +103,6 @@ class _Judge:
             return runs[-1][1].holds
 
         claim = claim_of(anyone)
-        has_inputs = rests_on(claim.value) & {Kind.UNIFORM, Kind.DATA, Kind.DERIVED}
-        if has_inputs and not fields[-1]:
-            return None
         if claim in self._in_vain or not (
             run := search(world, self._decider, claim.holds, exact).run
         ):
@@ -171,8 +168,10 @@ def _claim(
         return _Claim(
             FALSE if missed is FALSE else one.reaches(at, scope) & missed, constant(0, 64)
         )
-    value, component, is_signed, low, high, _ = fields
+    value, component, is_signed, low, high, any_input = fields
     term = resized(one.value(value, component, scope), 64, "sconvert" if is_signed else "uconvert")
+    if not any_input and rests_on(term) & {Kind.UNIFORM, Kind.DATA, Kind.DERIVED}:
+        return _Claim(FALSE, term)
     outside = apply("slt", term, term.like(low)) | apply("slt", term.like(high), term)
     holds = outside if kind == "Outside" else ~outside
     return _Claim(FALSE if holds is FALSE else one.reaches(at, scope) & holds, term)
