@@ -58,6 +58,7 @@ void main() {
     for (int i = 0, j = 0; i < count; i++, j += 2) h += a[j];
     if (lid < size) h += a[lid];
     h += a[min(lid, size)];
+    if (gl_LocalInvocationIndex + 16u < size * 2u) h += wide[lid + 16u];
     if (lid < min(size, 99u)) h += half_bytes[lid + 100u];
     h += half_bytes[bytes[lid]] + half_bytes[pick & 255u];
     results[gl_GlobalInvocationID.x] = h;
