@@ -9,6 +9,8 @@ from ...datalog.tables import quote
 _FORMAT_2 = """
 ALTER TABLE shaderfacts_rules ADD COLUMN inputs TEXT /* as JSON, digests of the tables it read */;
 
+ALTER TABLE shaderfacts_code ADD COLUMN bytes INTEGER /* once inflated */;
+
 CREATE TABLE shaderfacts_folders (
     location BLOB PRIMARY KEY, -- a folder above an input
     identity TEXT NOT NULL     -- its device and inode, when the input was last seen
@@ -26,7 +28,12 @@ _PLAUSIBLE_IDS = 1 << 62
 def _to_format_2(connection: sqlite3.Connection) -> None:
     for statement in _FORMAT_2.split(";"):
         connection.execute(statement)
-    # Format 1 kept no trace of a pruned module, so its id is known only if a table still has it.
+    _retire_ids(connection)
+    _deflate_code(connection)
+
+
+def _retire_ids(connection: sqlite3.Connection) -> None:
+    """Format 1 kept no trace of a pruned module, so its id is known only if a table has it."""
     highest = 0
     for table, column in connection.execute(
         "SELECT tables.name, columns.name"
@@ -41,8 +48,7 @@ def _to_format_2(connection: sqlite3.Connection) -> None:
     connection.execute("INSERT INTO shaderfacts_settings VALUES ('retired id', ?)", (highest,))
 
 
-def _to_format_3(connection: sqlite3.Connection) -> None:
-    connection.execute("ALTER TABLE shaderfacts_code ADD COLUMN bytes INTEGER /* once inflated */")
+def _deflate_code(connection: sqlite3.Connection) -> None:
     for (id_,) in connection.execute("SELECT id FROM shaderfacts_code").fetchall():
         found = connection.execute("SELECT data FROM shaderfacts_code WHERE id = ?", (id_,))
         (data,) = found.fetchone()
@@ -51,4 +57,4 @@ def _to_format_3(connection: sqlite3.Connection) -> None:
 
 
 #: The first takes format 1 to format 2. A new database goes through them all too.
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_to_format_2, _to_format_3]
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_to_format_2]
