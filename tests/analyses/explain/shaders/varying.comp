@@ -25,5 +25,5 @@ void main() {
     if (me > 3u)
         meet(); // says: whether this runs differs between invocations
     if (count > 3u) // says: the condition is the same for all invocations
-        items[me] = row[0]; // says: may write
+        items[me] = row[1]; // says: may write
 }
