@@ -2,6 +2,8 @@
 layout(local_size_x = 1) in;
 layout(std430, binding = 0) buffer Data { int n; float data[]; };
 struct Pair { float used; float unused; };
+struct Slot { float weight; float pad0; };
+layout(std430, binding = 1) buffer Kept { Slot slot; Pair pair; } kept;
 shared float tile[8];
 shared float filled[8];
 float forgotten;
@@ -50,6 +52,13 @@ void main() {
     grow(grown); // expect: unwritten-read `grown` is read
     set();
     data[13] = filled_later + grown + set_by_callee + half_made().used;
+
+    Slot slot;
+    slot.weight = data[0];
+    kept.slot = slot;
+    Pair pair;
+    pair.unused = data[0];
+    kept.pair = pair; // expect: unwritten-read `pair.used`
 
     float array[4];
     data[14] = array[n]; // expect: unwritten-read `array[n]` is read, but nothing ever writes it
