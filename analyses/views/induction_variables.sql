@@ -64,10 +64,23 @@ SELECT
     basis,
     basis_name,
     op,
-    json_extract(formulas, '$.start') AS start,
-    json_extract(formulas, '$.step') AS step,
-    json_extract(formulas, '$.scale') AS scale,
-    json_extract(formulas, '$.offset') AS "offset"
+    -- JSON keeps only 15 digits of a float.
+    iif(json_type(formulas, '$.start') = 'real',
+        (SELECT real FROM induction_formula AS own
+         WHERE (own.value, own.component, part) = (variables.value, variables.component, 'start')),
+        json_extract(formulas, '$.start')) AS start,
+    iif(json_type(formulas, '$.step') = 'real',
+        (SELECT real FROM induction_formula AS own
+         WHERE (own.value, own.component, part) = (variables.value, variables.component, 'step')),
+        json_extract(formulas, '$.step')) AS step,
+    iif(json_type(formulas, '$.scale') = 'real',
+        (SELECT real FROM induction_formula AS own
+         WHERE (own.value, own.component, part) = (variables.value, variables.component, 'scale')),
+        json_extract(formulas, '$.scale')) AS scale,
+    iif(json_type(formulas, '$.offset') = 'real',
+        (SELECT real FROM induction_formula AS own
+         WHERE (own.value, own.component, part) = (variables.value, variables.component, 'offset')),
+        json_extract(formulas, '$.offset')) AS "offset"
 FROM variables
 LEFT JOIN loop_construct ON loop_construct.loop = variables.loop
 LEFT JOIN source_line ON source_line.id = iif(kind = 'basic', marker, value)

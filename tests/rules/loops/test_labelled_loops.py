@@ -2,11 +2,12 @@
 
 import re
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from loop_forms import FORMS, in_both_forms, rows
-from shader_tools import CASES
+from shader_tools import CASES, analysed
 
 import shaderfacts
 
@@ -118,6 +119,15 @@ def test_a_constant_step_is_a_number_though_the_start_is_a_formula(db):
     listed = rows(db, "induction_variables", "raw", "induction_variables.comp")
     (shifted,) = [row for row in listed if row["name"] == "shifted"]
     assert (shifted["start"], shifted["step"]) == ("2 + first", 1)
+
+
+def test_a_float_step_keeps_all_its_digits(tmp_path):
+    source = """#version 450
+        layout(binding = 0) buffer B { float x; };
+        void main() { for (float f = 0.0; f < x; f += 1.1) x -= f; }"""
+    with closing(analysed(tmp_path, {"a.comp": source})) as db:
+        steps = db.execute("SELECT step FROM induction_variables WHERE kind = 'basic'").fetchall()
+    assert steps == [(1.100000023841858,)]
 
 
 def test_induction_variables_are_the_same_in_ssa_form(db):
