@@ -1,6 +1,7 @@
 """Relations and their columns: what both a program and a compiled plan know of them."""
 
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
 from .errors import Location
@@ -41,6 +42,9 @@ class Branch(NamedTuple):
 Composites = Mapping[str, tuple[Branch, ...]]
 
 
+_primitive_of = attrgetter("primitive")
+
+
 class Directive(NamedTuple):
     """An `.input`, `.output` or `.printsize` of one relation."""
 
@@ -63,7 +67,7 @@ class Relation(NamedTuple):
 
     @property
     def has_records(self) -> bool:
-        return any(column.primitive == "record" for column in self.columns)
+        return "record" in map(_primitive_of, self.columns)
 
     @property
     def is_input(self) -> bool:

@@ -131,3 +131,9 @@ def test_a_loop_is_not_unrolled_around_a_large_call():
     body = "for (int i = 0; i < 2; i++) r.x += large(float(i)); r.y = large(u.x);"
     code = optimised(glsl(body, helper))
     assert (code.count("LoopMerge"), code.count("FunctionCall")) == (1, 2)
+
+
+@pytest.mark.parametrize(("size", "tests"), [("layout(local_size_x = 64) in;", 0), ("", 1)])
+def test_only_a_size_that_was_declared_decides_a_comparison(size, tests):
+    code = optimised(glsl("if (gl_LocalInvocationID.x < 64u) r.n = 1;", size))
+    assert code.count("ULessThan") == tests
