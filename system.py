@@ -1,5 +1,6 @@
 """All that depends on the operating system. It does without the calls that Windows lacks."""
 
+import gc
 import os
 import signal
 import stat
@@ -98,10 +99,11 @@ def within_budget(task: Callable[[], T], seconds: float, size: int) -> T:
         and not signal.getitimer(signal.ITIMER_REAL)[0]
     ):
         raise TimeoutError
-    rings = []
+    rings, usual_hook = [], sys.unraisablehook
 
     def ring(number: int, _frame: object) -> None:
         rings.append(number)
+        sys.unraisablehook = lambda _: None  # What is left half made may fail in its `__del__`.
         raise _Alarm
 
     try:
@@ -109,13 +111,19 @@ def within_budget(task: Callable[[], T], seconds: float, size: int) -> T:
         with memory_limit(data_bytes() + size):
             try:
                 signal.setitimer(signal.ITIMER_REAL, seconds, 1)  # Again, in case it is dropped.
-                return task()
+                result = task()
             finally:
                 signal.setitimer(signal.ITIMER_REAL, 0)
+        if not rings:
+            return result
+    except BaseException:
+        if not rings:  # Else it is whatever the task has made of the alarm.
+            raise
     finally:
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
-        if rings:  # Whatever the task has made of it.
-            raise TimeoutError from None
+    gc.collect()
+    sys.unraisablehook = usual_hook
+    raise TimeoutError
 
 
 def below(root: str, path: str) -> str:

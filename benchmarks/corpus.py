@@ -39,6 +39,10 @@ class Corpus:
         return analyze(self.inputs, self.db)
 
     @cached_property
+    def old_analysis(self) -> Cost:
+        return analyze(self.inputs, self.scratch / "old.db", program=[self.baseline])
+
+    @cached_property
     def stored(self) -> Path:
         assert self.analysis.succeeded
         return self.db

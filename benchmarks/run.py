@@ -21,23 +21,10 @@ import datalog
 BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
-        *(speed.analyze, speed.optimize, speed.memory, sizes.sizes, speed.small, engines.rules),
-        *(
-            datalog.datalog,
-            scaling.shapes,
-            orders.orders,
-            engines.agreement,
-            speed.jobs,
-            speed.again,
-        ),
-        *(
-            speed.rule,
-            speed.views,
-            scaling.unrolled,
-            scaling.modules,
-            kills.kills,
-            explaining.explain,
-        ),
+        *(speed.analyze, speed.lint, speed.optimize, speed.memory, sizes.sizes, sizes.stripped),
+        *(speed.small, engines.rules, datalog.datalog, scaling.shapes, orders.orders),
+        *(engines.agreement, speed.jobs, speed.again, speed.rule, speed.views, scaling.unrolled),
+        *(scaling.modules, kills.kills, explaining.explain),
     )
 }
 
@@ -65,6 +52,7 @@ def main() -> int:
             for path in (corpus.files[0], max(corpus.files, key=lambda one: one.stat().st_size)):
                 analyze(path, corpus.scratch / "first.db", program=program)
                 cost(*program, "optimize", path, "-o", corpus.scratch / "first.spv")
+        cost(*SHADERFACTS, "lint", *corpus.files[::50], may_fail=True)
         print("| What | Target | Measured | From |\n|---|---|--:|---|")
         for name in arguments.only:
             for figure in BENCHMARKS[name](corpus):

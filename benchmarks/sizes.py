@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from corpus import Corpus
-from measure import Figure
+from measure import SHADERFACTS, Figure, cost
 
 _FUNCTION, _FUNCTION_END = 54, 56
 _LINE_MARKERS = (8, 317)
 _LOAD_STORE_COPY = (61, 62, 63)
+_RELEASE = ("-Os", "--strip-debug", "--strip-nonsemantic", "--compact-ids")
 
 
 def sizes(corpus: Corpus) -> Iterator[Figure]:
@@ -22,7 +23,20 @@ def sizes(corpus: Corpus) -> Iterator[Figure]:
     )
     for what in given:
         basis = f"{ours[what]:,} / {peer[what]:,}, from {given[what]:,}"
-        yield Figure(f"{what} after `optimize`, to the peer", ours[what] / peer[what], basis, 1)
+        most = 0.82 if what.startswith("Instructions") else 1
+        yield Figure(f"{what} after `optimize`, to the peer", ours[what] / peer[what], basis, most)
+
+
+def stripped(corpus: Corpus) -> Iterator[Figure]:
+    folder, out = corpus.scratch / "stripped", corpus.scratch / "stripped.spv"
+    cost(*SHADERFACTS, "optimize", corpus.inputs, "-o", folder, "--strip")
+    ours = peer = 0
+    for path in corpus.files:
+        if cost(corpus.peer, *_RELEASE, path, "-o", out, may_fail=True).succeeded:
+            ours += corpus.place("stripped", path).stat().st_size
+            peer += out.stat().st_size
+    what = f"Bytes with `--strip`, to the peer's `{' '.join(_RELEASE)}`"
+    yield Figure(what, ours / peer, f"{ours:,} / {peer:,}", 0.95)
 
 
 def instructions_in(path: Path) -> int:

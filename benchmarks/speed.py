@@ -15,11 +15,16 @@ _SMALL, _SMALL_RUNS = 500, 9
 
 def analyze(corpus: Corpus) -> Iterator[Figure]:
     ours = corpus.analysis
-    before = measure.analyze(corpus.inputs, corpus.scratch / "old.db", program=[corpus.baseline])
-    yield ratio("`analyze`, to the baseline", ours.cpu, before.cpu, at_most=0.6)
+    yield ratio("`analyze`, to the baseline", ours.cpu, corpus.old_analysis.cpu, at_most=0.6)
     yield ratio("`analyze`, to the peer", ours.cpu, corpus.peer_seconds)
     size, count = corpus.db.stat().st_size, instructions(corpus.db)
     yield Figure("Database bytes an instruction", size / count, f"{size:,} / {count:,}")
+
+
+def lint(corpus: Corpus) -> Iterator[Figure]:
+    ours = cost(*SHADERFACTS, "lint", corpus.inputs, "-j", "1", may_fail=True)
+    assert f"in {len(corpus.files):,} modules" in ours.said, ours.said
+    yield ratio("`lint`, to the baseline's `analyze`", ours.cpu, corpus.old_analysis.cpu, at_most=1)
 
 
 def optimize(corpus: Corpus) -> Iterator[Figure]:

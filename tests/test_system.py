@@ -1,12 +1,16 @@
 """The commands run without the calls that Windows lacks, and delete no file that is open."""
 
+import gc
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 from collection import COMMAND, DEAD_LINE, RULE, SOURCE, contents, fill, write
+
+from shaderfacts import system
 
 HERE = Path(__file__).parent
 
@@ -63,3 +67,19 @@ def test_the_time_limit_holds_and_ends_the_tool(run, monkeypatch, tmp_path):
     said = run(*COMMAND, "lint", "in/a.comp", "--time-limit", "0.5", status=1)
     assert "in/a.comp: passed the time limit of 0.5 seconds" in said
     assert Path("killed").read_text().startswith("/F /T /PID ")
+
+
+def test_what_the_alarm_leaves_half_made_says_nothing(monkeypatch):
+    class Slow:
+        def __init__(self):
+            time.sleep(5)
+            self.handle = 1
+
+        def __del__(self):
+            del self.handle
+
+    monkeypatch.setattr(sys, "unraisablehook", hook := (complaints := []).append)
+    with pytest.raises(TimeoutError):
+        system.within_budget(Slow, 0.01, 1 << 30)
+    gc.collect()
+    assert not complaints and sys.unraisablehook is hook

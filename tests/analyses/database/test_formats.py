@@ -1,7 +1,7 @@
 """A database opens, whole, in every later release.
 
 `formats/N.sql` is a database of format N, as the first release with that format wrote it. When a
-new format is released, add it with `PYTHONPATH=tests python tests/analyses/database/test_formats.py`.
+new format is released, add it by running this file, with `PYTHONPATH=tests`.
 """
 
 import os
