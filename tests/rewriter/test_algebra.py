@@ -137,3 +137,11 @@ def test_a_loop_is_not_unrolled_around_a_large_call():
 def test_only_a_size_that_was_declared_decides_a_comparison(size, tests):
     code = optimised(glsl("if (gl_LocalInvocationID.x < 64u) r.n = 1;", size))
     assert code.count("ULessThan") == tests
+
+
+@pytest.mark.parametrize(
+    ("more", "left"), [("", "SGreaterThanEqual"), ("a.n = int(c);", "LogicalNot")]
+)
+def test_a_negated_comparison_is_turned_round_unless_that_makes_two(more, left):
+    ops = optimised(glsl(f"bool c = u.n < b.n; if (!c) r.n = 1; {more}")).ops
+    assert {"SGreaterThanEqual", "LogicalNot"}.intersection(ops) == {left}
