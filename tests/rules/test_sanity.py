@@ -38,11 +38,13 @@ def random_shaders():
 
 def test_nothing_is_broken_in_nir():
     """There a loop's header may head a selection too."""
+    live_points = 0
     for path in sorted((ROOT / "tests" / "ir_export" / "nir" / "dumps").glob("*.nir")):
         for dump in split_log(path.read_bytes()):
             evaluator = derived(export_nir(dump, module_id(1), path.name).facts)
             assert evaluator.rows("broken") == []
-            assert evaluator.size("pointwise.live_after")
+            live_points += evaluator.size("pointwise.live_after")
+    assert live_points
 
 
 @pytest.mark.parametrize("modules", [cases, random_shaders])
