@@ -50,7 +50,7 @@ def _inlined_at(instruction: Instruction) -> list[int] | None:
 
 
 def forget_lost_values(module: Editor) -> None:
-    """Where a value has gone, the debugger must not show the one before it instead."""
+    """Call it before a round ends. Where a value has gone, the one before it must not show."""
     for function in module.code.functions if module.has_notes else ():
         defined = {instruction.result for instruction in function.instructions()}
         for note in function.instructions():

@@ -108,3 +108,12 @@ def test_a_promoted_variable_keeps_its_values_for_a_debugger():
     assert seen["total"] == [("FMul",), ("Phi",), ("FAdd",)]
     assert (seen["pair"], seen["idle"]) == ([("FMul", 1)], [("Undef",)])
     assert seen["i"] == [("Constant",), ("Phi",), ("IAdd",)]
+
+
+def test_packing_keeps_the_notes_true():
+    body = """float p = u.x, q = u.y;
+        for (int i = 0; i < u.n; i++) { p = sin(p) + q; q = cos(q) * p; }
+        r.x = p; r.y = q;"""
+    data = glsl(body, flags=("-gVS",))
+    result = outcome(data, "to-ssa pack-variables", validate=True)
+    assert result.changes["pack-variables"] and not result.warnings

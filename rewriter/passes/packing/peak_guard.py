@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ....ir_export.spirv.binary.module import Block, Function, Instruction
 from ....ir_export.spirv.export.code import export_code
 from ...derivation import derive_rounds, rows_wanted
+from ...editing.debug_values import forget_lost_values
 from ...editing.editor import Editor
 from ...registry import Facts
 
@@ -28,6 +29,7 @@ class PeakGuard:
         """Put back the functions whose old and new peaks are not accepted; return the others."""
         module = self._module
         module.commit()
+        forget_lost_values(module)
         module.start_round(export_code(module.code, module.round.context.base))
         module.touched.update(self._blocks)
         (facts,) = derive_rounds(rows_wanted(["peak_pressure"], module.options.engine), [module])
