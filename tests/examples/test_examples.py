@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from rewriter.rewriting import Code, glsl
 from shader_tools import ROOT
 
 import shaderfacts
@@ -98,3 +99,15 @@ def test_peephole(tmp_path):
         ("integers[1]", "load", "integers[0]"),
         ("integers[2]", "isub", None),
     ]
+
+
+def test_the_readme_opens_with_what_lint_prints():
+    command, printed = (ROOT / "README.md").read_text().split("$ ")[1].split("\n", 1)
+    done = subprocess.run(command.split(), cwd=ROOT, capture_output=True, text=True)
+    assert done.stdout == printed.split("```")[0]
+
+
+def test_reciprocal():
+    data = glsl("r.x = u.x / 4.0; r.v = u.v / 8.0; r.y = u.x / u.y;")
+    code = Code(shaderfacts.optimize(data, rules=EXAMPLES / "reciprocal.dl", prove=True))
+    assert (code.count("FMul"), code.count("FDiv")) == (2, 1)
