@@ -44,9 +44,10 @@ def test_only_the_input_at_fault_is_stopped():
 
 
 def test_a_small_job_starts_no_worker(cli, monkeypatch):
-    monkeypatch.setattr(in_process, "_SECONDS", 59)  # Time to compile the rules, too.
-    monkeypatch.setattr("shaderfacts.analyses.batches.local.WorkerProcess", None)
     shader = write(Path("a.comp"), SOURCE)
+    cli("optimize", shader, "-o", "a.spv")  # So that the rules have been compiled.
+    monkeypatch.setattr(in_process, "_SECONDS", 59)
+    monkeypatch.setattr("shaderfacts.analyses.batches.local.WorkerProcess", None)
     assert "1 dead write" in cli("analyze", shader).out
     assert "[dead-write]" in cli("lint", shader).out
     assert cli("optimize", shader, "-o", "a.spv").status == 0
