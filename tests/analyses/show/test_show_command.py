@@ -58,6 +58,7 @@ def test_induction_variables_read_as_in_their_view(show, cli):
     texts = re.findall(r'"text":("[^"]* induction variable[^"]*")', Path("a.html").read_text())
     pattern = r"(\w+) is a \w+ induction variable.*?: it starts at (.*) and steps by (.*)\. Its"
     shown = {found.groups() for text in texts if (found := re.match(pattern, json.loads(text)))}
-    query = "SELECT name, CAST(start AS TEXT), CAST(step AS TEXT) FROM induction_variables WHERE name NOT NULL"
+    query = """SELECT name, CAST(start AS TEXT), CAST(step AS TEXT) FROM induction_variables
+        WHERE name NOT NULL"""
     assert shown == {tuple(map(str, row)) for row in ask("a.db", query)}
     assert {name for name, _, _ in shown} == {"i", "j", "x"}
