@@ -10,14 +10,11 @@ DECLARATION = re.compile(
 TEXTS = [path.read_text("utf-8") for path in sorted(RULES.parent.rglob("*.dl"))]
 DECLARATIONS = [found for text in TEXTS for found in DECLARATION.finditer(text)]
 
-#: These share the comment of the declaration or type just above them.
-SHARE_A_COMMENT = {"binary", "choice", "around_lack", "taints"}
-
 
 def test_every_declaration_has_a_comment():
     assert len(DECLARATIONS) == sum(text.count(".decl ") for text in TEXTS) > 500
     bare = {found["name"] for found in DECLARATIONS if not found["above"].startswith("//")}
-    assert bare <= SHARE_A_COMMENT
+    assert not bare
 
 
 def test_no_private_relation_has_more_than_eight_columns():
