@@ -33,6 +33,8 @@ from ...syntax.tree import (
 
 # Soufflé's interpreter has a fixed set of table widths.
 _MOST_COLUMNS = 20
+# Soufflé writes a term out wherever its variable stands, so a chain of them grows exponentially.
+_MOST_NODES = 60
 # Any width gives the same rows. This one reaches across most basic blocks, and few modules.
 _WINDOW = 1024
 _TOWARD = {"max": ("<", ">=", "-"), "min": (">", "<=", "+")}
@@ -179,12 +181,20 @@ def _atoms_of(body: Iterable[Literal], relations: Set[str]) -> list[Atom]:
 
 
 def _cut(body: list[Literal]) -> int:
-    """The position of the first loop that follows an aggregate or a range."""
+    """Before the first loop that follows an aggregate or a range, or after too large a term."""
     has_generated = False
+    sizes: dict[str, int] = {}
     for position, literal in enumerate(body):
         if has_generated and (isinstance(literal, Atom) or _is_generator(literal)):
             return position
         has_generated |= _is_generator(literal)
+        match literal:
+            case Comparison("=", Variable(name), Call() as term) if not _is_generator(literal):
+                nodes = (
+                    sizes.get(n.name, 1) if isinstance(n, Variable) else 1 for n in walk([term])
+                )
+                if sizes.setdefault(name, sum(nodes)) > _MOST_NODES:
+                    return position + 1
     return len(body)
 
 
