@@ -344,6 +344,14 @@ def test_a_list_may_be_long():
     assert derive(load(LIST + ".decl r(l: List)  .input r"), ["r"], {"r": rows})["r"] == rows
 
 
+@pytest.mark.parametrize("engine", ["native", "sqlite"])
+def test_a_part_that_occurs_twice_is_kept_once(engine):
+    text = """.decl grown(n: number, t: Tree)  grown(0, $Leaf(7)).
+        grown(n + 1, $Node(t, t)) :- grown(n, t), n < 200.
+        r(n) :- grown(200, $Node(t, _)), grown(n, t)."""
+    assert derive(load(TREE + ONE + text), ["r"], {}, engine=engine)["r"] == [(199,)]
+
+
 def test_a_long_list_is_not_spelled_out_for_each_tail():
     text = """.decl upto(n: number, l: List)  upto(0, nil).
         upto(n + 1, [n, l]) :- upto(n, l), n < 5000.  .decl r(l: List)  r(l) :- upto(5000, l)."""

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from ...functors import DECODE
 from ...schema import Primitive, Value
 from ._kernel import OPCODES
-from .bytecode import Bytecode, Shape
+from ..interning import Shape
+from .bytecode import Bytecode
 from .callbacks import Callback, Functor
 
 _NUMBERS = {name: number for number, name in enumerate(OPCODES.split())}

@@ -2,11 +2,8 @@
 
 from typing import NamedTuple
 
-from ...schema import Primitive
+from ..interning import Shape
 from .callbacks import Callback
-
-#: A constructor, and the types of its fields.
-Shape = tuple[str, tuple[Primitive, ...]]
 
 
 class Bytecode(NamedTuple):

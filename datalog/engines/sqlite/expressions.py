@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from ...functors import Signature
 from ...schema import Primitive, Value
 from ...syntax.tree import Call, Comparison, Constant, Term, Variable
+from .records import NIL
 
 # On overflow SQLite goes on in floating point, so one test covers a whole tree of these.
 _OVERFLOWING = ("+", "-", "*", "negate")
@@ -69,7 +70,7 @@ class Expressions:
         if isinstance(term, Variable):
             return values[term.name]
         if isinstance(term, Constant):
-            return self.constant(term.value)
+            return self.constant(NIL if term.primitive == "record" else term.value)
         assert isinstance(term, Call)
         if _may_overflow(term):
             fast, exact = self._arithmetic(term, values)

@@ -10,6 +10,7 @@ from typing import Any
 
 from ... import functors
 from ...schema import Primitive, Value
+from .records import Records
 
 MAX_RANGE = 10_000_000
 
@@ -55,7 +56,10 @@ def _range_as_json(primitive: Primitive, *bounds: Value) -> str:
 
 
 def register_functions(
-    connection: sqlite3.Connection, names: Mapping[functors.Signature, str], own: functors.Functors
+    connection: sqlite3.Connection,
+    names: Mapping[functors.Signature, str],
+    own: functors.Functors,
+    records: Records,
 ) -> None:
     for signature, name in names.items():
         match signature.name.split():
@@ -66,6 +70,6 @@ def register_functions(
             case ["range"]:
                 function: Callable[..., Any] = partial(_range_as_json, signature.operands[0])
             case _:
-                function = own.implementation(signature)
+                function = records.function(signature) or own.implementation(signature)
         is_pure = not functors.has_state(signature.name)
         connection.create_function(name, -1, _keeping_failure(function), deterministic=is_pure)

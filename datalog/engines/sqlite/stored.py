@@ -4,9 +4,10 @@ import sqlite3
 from collections.abc import Collection, Iterable, Iterator
 
 from ...functors import Functors
-from ...tables import Table, canonical_rows, insert_rows, one_state, quote, schema_of, stream_rows
+from ...tables import Table, insert_rows, one_state, quote, schema_of, stream_rows
 from ..watch import Watch
 from .functions import register_functions
+from .records import Records
 from .runner import Runner
 from .script import Script, Search, Statements
 
@@ -17,17 +18,19 @@ _CACHE_KIB = 256 * 1024
 def evaluate_stored(
     script: Script,
     inputs: Collection[str],
+    wanted: Collection[str],
     functors: Functors,
     connection: sqlite3.Connection,
     watch: Watch,
 ) -> Iterator[None]:
-    """Yields once, while each derived relation is a table in `temp`.
+    """Yields once, while each wanted relation is a table in `temp`.
 
     An input that cannot be read in place is copied to `temp` for the length of the run.
     SQLite rolls back an open transaction if the run is interrupted.
     """
     derived = {name for stratum in script.strata for name in stratum.relations}
     created: list[str] = []
+    records = Records()
     sizes = dict.fromkeys(script.tables, 0)
 
     def create(table: Table) -> None:
@@ -47,7 +50,14 @@ def evaluate_stored(
         for name in names:
             connection.execute(f"DROP TABLE IF EXISTS temp.{quote(script.tables[name].name)}")
 
-    register_functions(connection, script.functions, functors)
+    def spell_records(table: Table) -> None:
+        for name, column in zip(table.columns, table.relation.columns, strict=True):
+            if column.primitive == "record":
+                change = f"{quote(name)} = record_text({quote(name)})"
+                connection.execute(f"UPDATE temp.{quote(table.name)} SET {change}")
+
+    register_functions(connection, script.functions, functors, records)
+    connection.create_function("record_text", 1, lambda word: records.text(int(word)))
     (was_automatic,) = connection.execute("PRAGMA automatic_index").fetchone()
     connection.execute("PRAGMA automatic_index = OFF")
     connection.execute(f"PRAGMA temp.cache_size = -{_CACHE_KIB}")
@@ -60,8 +70,8 @@ def evaluate_stored(
                     schema = schema_of(connection, table)
                     rows = f"SELECT {table.column_list} FROM {quote(schema)}.{quote(table.name)}"
                     searches = script.searches[name]
-                    if table.relation.has_records:  # Anyone's table may spell them otherwise.
-                        found = canonical_rows(table.relation, stream_rows(connection, table))
+                    if table.relation.has_records:
+                        found = records.stored(table.relation, stream_rows(connection, table))
                         create(table)
                         sizes[name] = insert_rows(connection, table, found)
                     elif name in derived or not _serves_in_place(
@@ -78,6 +88,9 @@ def evaluate_stored(
                     index(table)
             Runner(connection, "temp", sizes, watch).run(script, index_finished)
             drop([name for name in created if name in inputs and name not in derived])
+            for name in derived.intersection(wanted):
+                if script.tables[name].relation.has_records:
+                    spell_records(script.tables[name])
         yield
     finally:
         drop(created)
