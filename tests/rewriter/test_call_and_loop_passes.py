@@ -1,5 +1,7 @@
 """Known answers for inline, hoist-invariants, lcssa, the unrollers and unswitch."""
 
+from functools import partial
+
 import pytest
 from rewriter.rewriting import glsl, optimised
 from shader_tools import assemble, assembly
@@ -11,6 +13,7 @@ SEARCH = """int find(int wanted, inout int steps) {
     }
     return -1;
 }"""
+SKIP_ONE = "switch (i) { case 1: continue; }"
 # It gives the function a higher peak than its loop has, and so registers to spare there.
 WIDE = "{ mat4 p = mat4(r.v, a.v, b.v, u.v), q = p * p; r.v = (q * p * q)[1]; }"
 
@@ -113,6 +116,20 @@ def test_an_invariant_leaves_the_whole_nest():
     assert not optimised(glsl(WIDE + loops), "to-ssa hoist-invariants").in_loop("FMul")
 
 
+def test_room_in_vector_registers_is_no_room_for_uniform_values():
+    lanes = "{ vec4 p = vec4(gl_LocalInvocationIndex); mat4 q = outerProduct(p, p); r.v = q * p; }"
+    loop = "for (int i = 0; i < 8; i++) { r.x += u.x * u.y; r.v = u.v * u.v.wzyx + u.v * i; }"
+    shader = partial(glsl, before="layout(local_size_x = 64) in;")
+    for start, stays in (lanes, True), (WIDE.replace("r.v, a.v, b.v", "u.v, u.v, u.v"), False):
+        code = optimised(shader(start + loop), "to-ssa hoist-invariants")
+        assert code.in_loop("FMul") == stays
+
+
+def test_a_counter_keeps_its_own_step():
+    code = optimised(glsl("int i = 0; for (; i + u.n < 99; i += u.n) r.k[0] = i; r.n = i;"))
+    assert code.count("IAdd") == 2
+
+
 def test_nothing_is_hoisted_that_would_raise_the_peak():
     loop = "for (int i = 0; i < 8; i++) { r.x += u.x * u.y; r.v = r.v * r.v.wzyx + r.v.yxwz; }"
     assert optimised(glsl(loop), "to-ssa hoist-invariants").in_loop("FMul")
@@ -142,6 +159,9 @@ def test_a_value_leaves_each_loop_through_a_phi():
         ("int s = 0; for (int i = 0; i < 100; i++) s += i; r.n = s;", 0, [4950]),
         ("[[unroll]] for (int i = 0; i < 3; i++) { if (i == 1) continue; r.k[i] = i; }", 0, [0, 2]),
         ("int i = 5; [[unroll]] do { r.k[i] = i; } while (++i < 7);", 0, [5, 6]),
+        (f"[[unroll]] for (int i = 0; i < 3; i++) {{ {SKIP_ONE} r.k[i] = i; }}", 0, [0, 2]),
+        (f"int i = 0; [[unroll]] do {{ {SKIP_ONE} r.k[i] = i; }} while (++i < 3);", 0, [0, 2]),
+        ("[[unroll]] for (int i = 0; i < 8; i++) { r.k[i] = i; barrier(); }", 0, [None]),
         ("for (int i = 0; i < 8; i++) r.k[i] = i;", 0, [None]),
         ("[[dont_unroll]] for (int i = 0; i < 2; i++) r.k[i] = i;", 100, [None]),
         ("[[unroll]] for (int i = 0; i < u.n; i++) r.k[i] = i;", 100, [None]),

@@ -14,7 +14,7 @@ from .register_budget import RegisterBudget
     "hoist-invariants",
     reads=[
         *("hoisting_loop", "hoisted", "worth_hoisting"),
-        *("spare_registers", "concerned_range", "hoisted_size"),
+        *("spare_registers", "concerned_range", "concerned_vector", "hoisted_size"),
     ],
 )
 def hoist_invariants(module: Editor, facts: Facts) -> int:

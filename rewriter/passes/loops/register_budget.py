@@ -35,9 +35,11 @@ class RegisterBudget:
 
     def __init__(self, module: Editor, facts: Facts) -> None:
         self._module = module
-        self._points, self._components, self._slots = (
-            [row[column] for row in facts["spare_registers"]] for column in range(3)
+        #: `_spare` has a list for each of the measures of `_taken`.
+        self._points, *self._spare = (
+            [row[column] for row in facts["spare_registers"]] for column in range(5)
         )
+        self._vectors = {module.at(holder) for (holder,) in facts["concerned_vector"]}
         self._words = {module.at(value): words for value, words in facts["hoisted_size"]}
         #: The words of each value that are live. Its runs add up where they overlap.
         self._live: dict[Instruction, list[Run]] = defaultdict(list)
@@ -62,10 +64,12 @@ class RegisterBudget:
         changes = [(value, (points.start, points.stop, self._words[value])) for value in kept]
         for value in (*kept, *freed):
             changes += [(value, (at, end, -words)) for at, end, words in self._runs(value, points)]
-        runs = [run for _, run in changes]
-        slots = [(start, stop, _slots(words)) for start, stop, words in runs]
-        costs = [(self._components, run) for run in _summed(runs)]
-        costs += [(self._slots, run) for run in _summed(slots)]
+        runs = [(start, stop, self._taken(value, words)) for value, (start, stop, words) in changes]
+        costs = [
+            (spare, run)
+            for measure, spare in enumerate(self._spare)
+            for run in _summed((start, stop, taken[measure]) for start, stop, taken in runs)
+        ]
         for spare, (start, stop, cost) in costs:
             if cost > 0 and any(spare[point] < cost for point in range(start, stop)):
                 return False
@@ -75,6 +79,11 @@ class RegisterBudget:
             self._live[value].append(run)
         return True
 
+    def _taken(self, value: Instruction, words: int) -> tuple[int, int, int, int]:
+        """By so many words of it: components, vec4 slots, scalar and vector registers."""
+        vector = words if value in self._vectors else 0
+        return words, _slots(words), words - vector, vector
+
     def _runs(self, value: Instruction, points: range) -> Iterator[Run]:
         """Where the value is live among `points`."""
         self._live[value] = list(_summed(self._live[value]))
@@ -83,15 +92,15 @@ class RegisterBudget:
                 yield start, stop, words
 
     def _fits_before(self, point: int, freed: set[Instruction], moved: list[Instruction]) -> bool:
-        components, slots = self._components[point], self._slots[point]
+        spare = [measure[point] for measure in self._spare]
         last_users = {self._module.definition(id_): user for user in moved for id_ in user.ids()}
-        dying: dict[Instruction, list[int]] = defaultdict(list)
+        changes = {user: [self._taken(user, self._words[user])] for user in moved}
         for operand in freed.intersection(last_users):
             live = sum(words for *_, words in self._runs(operand, range(point, point + 1)))
-            dying[last_users[operand]].append(self._words[operand] if operand in moved else live)
-        for instruction in moved:
-            components += sum(dying[instruction]) - self._words[instruction]
-            slots += sum(map(_slots, dying[instruction])) - _slots(self._words[instruction])
-            if components < 0 or slots < 0:
+            words = self._words[operand] if operand in moved else live
+            changes[last_users[operand]].append(self._taken(operand, -words))
+        for taken in changes.values():
+            spare = [left - sum(used) for left, *used in zip(spare, *taken, strict=True)]
+            if min(spare) < 0:
                 return False
         return True

@@ -3,7 +3,7 @@ from contextlib import suppress
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
-from ....ir_export.spirv.binary.grammar import OPCODES, Op, values
+from ....ir_export.spirv.binary.grammar import OPCODES, Op
 from ....ir_export.spirv.binary.module import Instruction
 from ...control_flow.phis import inputs_of
 from ...editing.cloning import size_of
@@ -12,10 +12,8 @@ from ...editing.structure import phis_of
 from ...registry import Facts, rewrite
 from .unrolling import READS, Loop, unroll_loops
 
-_ASKS = values("LoopControl").Unroll
-# Past these sizes a loop keeps its request, for the driver to weigh. Copies of an inner loop
-# leave the control flow in place, and so are worth less.
-_LARGEST_IF_ASKED, _LARGEST_NEST_IF_ASKED = 1024, 128
+# Past this size a loop keeps its request, for the driver to weigh.
+_LARGEST_IF_ASKED = 1024
 _MOST_COPIES = 4096
 _FOLDING = frozenset(
     op
@@ -25,12 +23,13 @@ _FOLDING = frozenset(
 _FREE = (Op.Branch, Op.LoopMerge)
 
 
-@rewrite("unroll", reads=READS)
+@rewrite("unroll", reads=[*READS, "worth_growing"])
 def unroll(module: Editor, facts: Facts) -> int:
     """Unroll counted loops that ask for it, do not grow, or fit in --unroll-budget."""
     if not facts["deciding_exit"]:
         return 0
-    return unroll_loops(module, facts, partial(_copies, module, _inlined_sizes(module)))
+    asking = {loop for (loop,) in facts["worth_growing"]}
+    return unroll_loops(module, facts, partial(_copies, module, _inlined_sizes(module), asking))
 
 
 def _inlined_sizes(module: Editor) -> dict[int, int]:
@@ -49,15 +48,12 @@ def _inlined_sizes(module: Editor) -> dict[int, int]:
     return sizes
 
 
-def _copies(module: Editor, sizes: dict[int, int], loop: Loop) -> int:
+def _copies(module: Editor, sizes: dict[int, int], asking: set[int], loop: Loop) -> int:
     if not loop.exit or loop.exit.back_edges >= _MOST_COPIES:
         return 0
     calls = [i for block in loop.blocks for i in block.body if i.op == Op.FunctionCall]
     size = size_of(module, loop.blocks) + sum(sizes[call.args[0]] for call in calls)
-    budget = max(size, module.options.unroll_budget)
-    if loop.marker.args[2] & _ASKS:
-        is_nest = any(i.op == Op.LoopMerge for block in loop.blocks[1:] for i in block.body[-2:])
-        budget = max(budget, _LARGEST_NEST_IF_ASKED if is_nest else _LARGEST_IF_ASKED)
+    budget = max(size, module.options.unroll_budget, _LARGEST_IF_ASKED * (loop.id in asking))
     return loop.exit.back_edges + 1 if _unrolled_size(module, sizes, loop) <= budget else 0
 
 

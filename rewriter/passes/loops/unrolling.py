@@ -52,6 +52,7 @@ def unroll_loops(module: Editor, facts: Facts, copies_for: Callable[[Loop], int]
                 (loop, copies)
                 for loop in _loops(structure, markers, exits)
                 if (copies := copies_for(loop))
+                and _can_continue(structure, loop, copies)
                 and lcssa.can_close(structure, loop.blocks[0].label.result)
             ]
             if loops:
@@ -79,21 +80,36 @@ def _loops(
         branches = structure.successors[label]
         if len(branches) > 1 and set(branches).isdisjoint(targets):
             continue
-        if targets[1] != label and _continues_from_switch(structure, label, targets[1]):
+        if targets[1] != label and targets[1] in structure.merges:
             continue
         found = exits.get(markers[marker])
         is_there = found and any(block.body[-1] is found.test for block in blocks)
         yield Loop(markers[marker], marker, blocks, found if is_there else None)
 
 
-def _continues_from_switch(structure: Structure, loop: int, target: int) -> bool:
-    for source in structure.predecessors[target]:
+def _can_continue(structure: Structure, loop: Loop, copies: int) -> bool:
+    """From within a switch, only a loop can be left. No `break` could pass that."""
+    if not _continues_from_switch(structure, loop.blocks[0].label.result):
+        return True
+    if not (loop.exit and loop.exit.is_exact and copies == loop.exit.back_edges + 1):
+        return False
+    return structure.entered_from(loop.marker.args[0]) == [_tested_block(loop)]
+
+
+def _tested_block(loop: Loop) -> int:
+    test = loop.exit.test if loop.exit else None
+    return next((block.label.result for block in loop.blocks if block.body[-1] is test), 0)
+
+
+def _continues_from_switch(structure: Structure, loop: int) -> bool:
+    target = structure.headers[loop].args[1]
+    for source in structure.predecessors[target] if target != loop else ():
         for header in (source, *structure.around(source)):
             if header == loop:
                 break
             if structure.blocks[header].body[-1].op == Op.Switch:
                 return True
-    return target in structure.merges
+    return False
 
 
 def _unrolled(module: Editor, structure: Structure, loop: Loop, copies: int) -> list[Block]:
@@ -108,6 +124,7 @@ def _unrolled(module: Editor, structure: Structure, loop: Loop, copies: int) -> 
         phi: {p: found.pop(p) for p in inside & found.keys()} for phi, found in results.items()
     }
     needs_wrapper = _has_early_continue(structure, label)
+    is_from_switch, tested = _continues_from_switch(structure, label), _tested_block(loop)
     new_latch = module.new_block(jump(label))
     starts = [module.new_block() for _ in range(copies)]
     labels = [block.label.result for block in (*starts, new_latch)]
@@ -121,7 +138,13 @@ def _unrolled(module: Editor, structure: Structure, loop: Loop, copies: int) -> 
         end_with(blocks[label], blocks[label].body[-1])
         retarget(blocks[latch], ids[label], labels[number + 1])
         start.body = [jump(ids[label])]
-        if needs_wrapper:  # In its copy, a `continue` is the break from a switch of one case.
+        if is_from_switch:
+            # A `continue` becomes the break from a loop that never repeats.
+            if number + 1 < copies or structure.rank[tested] >= structure.rank[continue_label]:
+                made.append(module.new_block(jump(labels[number])))
+                targets = [ids[continue_label], made[-1].label.result, 0]
+                start.body.insert(0, Instruction(Op.LoopMerge, 0, 0, targets))
+        elif needs_wrapper:  # It becomes the break from a switch of one case.
             start.body = [
                 Instruction(Op.SelectionMerge, 0, 0, [ids[continue_label], 0]),
                 *start.body,
@@ -133,7 +156,6 @@ def _unrolled(module: Editor, structure: Structure, loop: Loop, copies: int) -> 
         for phi, inputs in leaving.items():
             results[phi] |= {ids[source]: ids.get(v, v) for source, v in inputs.items()}
         if loop.exit:
-            tested = next(x for x in blocks if structure.blocks[x].body[-1] is loop.exit.test)
             _decide(module, blocks[tested], loop.exit, number, copies)
         made += [start, *blocks.values()]
     for phi, inputs in results.items():
