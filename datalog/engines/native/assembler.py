@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from ...functors import DECODE
 from ...schema import Primitive, Value
-from ._kernel import OPCODES
 from ..interning import Shape
+from ._kernel import OPCODES
 from .bytecode import Bytecode
 from .callbacks import Callback, Functor
 
