@@ -174,6 +174,9 @@ def test_a_pass_in_python_makes_constants_and_instructions(monkeypatch):
 RECIPROCAL = rule("fdiv", '$Binary("fmul", X, $Float(1.0 / c))', ", float_literal(y, 0, c)")
 SHIFT = rule("sdiv", '$Binary("sshr", X, $Integer(3))')
 KEEP = rule("fmul", "X")
+EARLIER = 'rewrite_to(v, $Use(w)) :- of(v, "fmul", _, _), of(w, "fmul", _, _), w < v.'
+UNWRITTEN = """rewrite_to(v, $Binary("isub", $Use(s), $Use(s))) :- \
+of(v, "imul", _, _), instruction(s, _, _, "undef", _)."""
 FLUSHING = """#extension GL_EXT_spirv_intrinsics : enable
 spirv_execution_mode(extensions = ["SPV_KHR_float_controls"], capabilities = [4465], 4460, 32);"""
 
@@ -199,6 +202,28 @@ spirv_execution_mode(extensions = ["SPV_KHR_float_controls"], capabilities = [44
             "proved",
         ),
         ("r.n = u.n * 0;", "", rule("imul", '$Binary("sdiv", Y, X)'), "undefined behaviour"),
+        ("r.n = u.n % 8;", "", rule("smod", "$Integer(0)"), "that is wrong"),
+        ("r.n = u.n % 8;", "", rule("smod", '$Binary("srem", X, Y)'), "when `u.n` = -"),
+        (
+            "r.n = u.n * 0;",
+            "",
+            rule("imul", '$Binary("imul", $Binary("srem", X, X), Y)'),
+            "behaviour",
+        ),
+        (
+            "r.n = bitfieldExtract(u.n, 4, 0);",
+            "",
+            rule("bit_field_sextract", "$Integer(0)"),
+            "proved",
+        ),
+        ("int s; r.n = u.n * 0; r.k[0] = s;", "", UNWRITTEN, "not known whether"),
+        ("r.x = u.x * u.y; r.y = u.x * u.y;", "", EARLIER, "proved"),
+        (
+            "r.x = u.x * u.y; precise float p = u.x * u.y; r.y = p;",
+            "",
+            EARLIER,
+            "not known whether",
+        ),
         (
             "int s = u.n << a.n; r.n = s & (uint(a.n) < 32u ? -1 : 0);",
             "",
@@ -208,7 +233,8 @@ spirv_execution_mode(extensions = ["SPV_KHR_float_controls"], capabilities = [44
     ],
 )
 def test_a_proof_decides(rules, body, before, line, verdict):
-    result = outcome(glsl(body, before), "", rules=rules(line), prove=True)
+    data = outcome(glsl(body, before), "to-ssa").data if line is UNWRITTEN else glsl(body, before)
+    result = outcome(data, "", rules=rules(line), prove=True)
     if isinstance(result, BadInput):
         assert "mine.dl:2 derives" in str(result) and "that is wrong" in str(result)
         assert verdict in str(result)
@@ -216,6 +242,22 @@ def test_a_proof_decides(rules, body, before, line, verdict):
         assert result.uses == (("mine.dl:2", 1),) and not result.remarks
     else:
         assert result.uses == (("mine.dl:2", 0),) and verdict in result.remarks[0]
+
+
+@pytest.mark.parametrize(
+    ("body", "before", "line"),
+    [
+        ("r.v.x = 1.0; r.v = u.v;", "", "remove_instruction(s) :- dead_write(s, _, _)."),
+        (
+            "r.n = 1; w.n + 1;",
+            "layout(binding = 4) volatile buffer W { int n; } w;",
+            'remove_instruction(s), remove_instruction(v) :- of(s, "iadd", v, _).',
+        ),
+    ],
+)
+def test_a_proof_removes_no_more_than_the_passes_would(rules, body, before, line):
+    result = outcome(glsl(body, before), "", rules=rules(line), prove=True)
+    assert "may have effects" in result.remarks[0]
 
 
 def test_single_edits_are_proved_too(rules):

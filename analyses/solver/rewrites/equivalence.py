@@ -13,7 +13,7 @@ from ..code import Code, Type
 from ..terms.numbers import signed
 from ..terms.operations import Bits
 from .floats import Controls, as_float
-from .values import Leaf, Operand, Values, traps
+from .values import Leaf, Operand, Values
 
 #: For one question, in z3's `rlimit`.
 _BUDGET = 8_000_000
@@ -95,7 +95,8 @@ class _Question:
     ) -> None:
         self._code, self._component, self._is_thorough = code, component, is_thorough
         self._type = code.scalar_in(code.type_of(value).id, component)
-        values = self._values = Values(code, controls, self._looks_into)
+        is_precise = code.is_marked(value, "no_contraction")
+        values = self._values = Values(code, controls, self._looks_into, is_precise)
         self._used = {
             values.origin(use.datum, at)[0] for use in _uses(tree) for at in range(use.shape[2])
         }
@@ -121,10 +122,9 @@ class _Question:
         if tree.op == "construct":
             return self._term(tree.operands[0], 0)
         operands = [Operand(partial(self._term, one), one.shape[2]) for one in tree.operands]
-        made, is_defined = values.applied(tree.op, operands, width, component)
-        if traps(tree.op):
-            self._needs.append(is_defined)
-        return made
+        made = values.applied(tree.op, operands, width, component)
+        self._needs.append(made.is_safe)
+        return made.term
 
     def ask(self) -> Verdict:
         solver = z3.Solver(ctx=self._values.context)

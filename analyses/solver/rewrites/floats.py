@@ -24,6 +24,10 @@ def knows(op: str) -> bool:
     return op in _ROUNDED or op in _EXACT or op in _TESTS or op in _CONVERSIONS
 
 
+def rounds(op: str) -> bool:
+    return op in _ROUNDED
+
+
 def as_float(bits: Bits) -> Float:
     if z3.is_app_of(bits, z3.Z3_OP_FPA_TO_IEEE_BV):
         return bits.arg(0)

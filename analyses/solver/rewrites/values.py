@@ -12,6 +12,7 @@ from . import floats
 
 #: Where these are not defined, neither is what the shader does. Elsewhere only the result is not.
 _TRAPPING = ("udiv", "umod", "sdiv", "f2s", "f2u")
+_REMAINDERS = ("srem", "smod")
 _OF_THE_APPLICATION = ("input", "uniform", "buffer", "workgroup")
 
 #: The terms of an operand's components, each made when it is asked for.
@@ -23,6 +24,13 @@ class Operand(NamedTuple):
     count_: int
 
 
+class Result(NamedTuple):
+    term: Bits
+    is_defined: Bits
+    #: The shader's behaviour is defined, whether or not the result is.
+    is_safe: Bits
+
+
 class Leaf(NamedTuple):
     value: int
     component: int
@@ -31,9 +39,14 @@ class Leaf(NamedTuple):
 
 class Values:
     def __init__(
-        self, code: Code, controls: floats.Controls, looks_into: Callable[[int, int], bool]
+        self,
+        code: Code,
+        controls: floats.Controls,
+        looks_into: Callable[[int, int], bool],
+        is_precise: bool,
     ) -> None:
         """`looks_into` is given a value, and how many operations lie above it."""
+        self._is_precise = is_precise
         self._code, self._controls, self._looks_into = code, controls, looks_into
         self.context = z3.Context()
         self._terms: dict[tuple[int, int], Bits] = {}
@@ -46,6 +59,8 @@ class Values:
 
     def term(self, value: int, component: int, depth: int = 0) -> Bits:
         value, component = self.origin(value, component)
+        if self._is_undefined(value):
+            return self._leaf(value, component)
         if (value, component) not in self._terms:
             self._terms[value, component] = self._term(value, component, depth)
         return self._terms[value, component]
@@ -57,20 +72,29 @@ class Values:
 
     def _term(self, value: int, component: int, depth: int) -> Bits:
         code = self._code
-        width = code.scalar_in(code.instruction(value).type, component).width or 64
         if known := code.component("constant", value, component):
-            return z3.BitVecVal(known[0], width, self.context)
+            return z3.BitVecVal(known[0], self._width(value, component), self.context)
         if self._is_operation(value, depth) and self._looks_into(value, depth):
-            made, is_defined = self.computed(value, component, depth)
-            if code.instruction(value).op in _TRAPPING:
-                self.known.append(is_defined)
-            return made
+            made = self.computed(value, component, depth)
+            self.known.append(made.is_safe)
+            return made.term
         first = (code.row("equal_value", value) or (value, value))[1]
         if (first, ~component) not in self._terms:
-            term = z3.BitVec(f"v{len(self.leaves)}", width, self.context)
-            self._terms[first, ~component] = term
-            self.leaves.append(Leaf(value, component, term))
+            self._terms[first, ~component] = self._leaf(value, component)
         return self._terms[first, ~component]
+
+    def _leaf(self, value: int, component: int) -> Bits:
+        term = z3.BitVec(f"v{len(self.leaves)}", self._width(value, component), self.context)
+        self.leaves.append(Leaf(value, component, term))
+        return term
+
+    def _width(self, value: int, component: int) -> int:
+        return self._code.scalar_in(self._code.instruction(value).type, component).width or 64
+
+    def _is_undefined(self, value: int) -> bool:
+        """It may be another number at each use."""
+        code = self._code
+        return code.instruction(value).class_ == "undef" or bool(code.row("undefined_value", value))
 
     def _is_operation(self, value: int, depth: int) -> bool:
         code = self._code
@@ -79,11 +103,22 @@ class Values:
             code.instruction(value).class_ in ("pure", "may_trap")
             and bool(code.operands(value))
             and all(type_.width and type_.is_flat for type_ in types)
-            # No one knows how many bits it keeps.
-            and not (depth and code.is_marked(value, "relaxed_precision"))
+            and not (depth and self._is_loose(value))
         )
 
-    def computed(self, value: int, component: int, depth: int) -> tuple[Bits, Bits]:
+    def _is_loose(self, value: int) -> bool:
+        """A driver has more leave in computing it than in the value that is replaced."""
+        code = self._code
+        may_fuse = code.type_of(value).scalar == "float" and floats.rounds(
+            code.instruction(value).op
+        )
+        return (
+            code.is_marked(value, "relaxed_precision")
+            or "FPFastMathMode" in str(code.row("modifiers", value))
+            or (self._is_precise and may_fuse and not code.is_marked(value, "no_contraction"))
+        )
+
+    def computed(self, value: int, component: int, depth: int) -> Result:
         code = self._code
 
         def operand(source: int) -> Operand:
@@ -101,24 +136,21 @@ class Values:
         """With the condition under which its last operation defines it."""
         source, at = self.origin(value, component)
         if self._is_operation(source, 0) and not self._code.component("constant", source, at):
-            return self.computed(source, at, 0)
+            return self.computed(source, at, 0)[:2]
         return self.term(source, at), z3.BoolVal(True, self.context)
 
     @staticmethod
     def knows(op: str) -> bool:
         return operations.knows(op) or floats.knows(op)
 
-    def applied(
-        self, op: str, operands: Sequence[Operand], width: int, component: int
-    ) -> tuple[Bits, Bits]:
-        """A component of the result, and the condition under which that is defined."""
+    def applied(self, op: str, operands: Sequence[Operand], width: int, component: int) -> Result:
         always = z3.BoolVal(True, self.context)
         if op == "bitcast":
-            return _regrouped(operands[0], width, component), always
+            return Result(_regrouped(operands[0], width, component), always, always)
         if not self.knows(op):
             self.unmodelled.append(op.partition(" ")[0])
             every = [one.component(at) for one in operands for at in range(one.count_)]
-            return self._arbitrary((op, component), every, width), always
+            return Result(self._arbitrary((op, component), every, width), always, always)
         terms = [one.component(component if one.count_ > 1 else 0) for one in operands]
         if floats.knows(op):
             made = floats.result(op, terms, width, self._controls)
@@ -126,8 +158,14 @@ class Values:
         else:
             made, is_defined = operations.result(op, terms, width), operations.is_defined(op, terms)
         if z3.is_true(z3.simplify(is_defined)):
-            return made, always
-        return z3.If(is_defined, made, self._arbitrary(op, terms, width)), is_defined
+            return Result(made, always, always)
+        is_safe = is_defined if op in _TRAPPING else always
+        if op in _REMAINDERS:  # Whether negative operands are allowed is up to the device.
+            is_safe = operations.is_defined("sdiv", terms)
+            is_defined = z3.Or(is_defined, z3.And(is_safe, z3.Bool("maintenance8", self.context)))
+        return Result(
+            z3.If(is_defined, made, self._arbitrary(op, terms, width)), is_defined, is_safe
+        )
 
     def _arbitrary(self, name: object, terms: list[Bits], width: int) -> Bits:
         key = name, width, *(term.size() for term in terms)
@@ -171,7 +209,3 @@ def _regrouped(operand: Operand, width: int, component: int) -> Bits:
     parts = [operand.component(at) for at in reversed(range(operand.count_))]
     whole = z3.Concat(parts) if len(parts) > 1 else parts[0]
     return z3.Extract((component + 1) * width - 1, component * width, whole)
-
-
-def traps(op: str) -> bool:
-    return op in _TRAPPING

@@ -76,7 +76,8 @@ def _field(op: str, base: Term, offset: Term, count: Term) -> Lowered:
     fits = count.below(base.width + 1) & ~rest.below(offset)
     if op == "ushr":
         return Lowered(apply(op, base, offset) & apply(op, base.like(-1), rest), fits)
-    return Lowered(apply(op, apply("shl", base, rest - offset), rest), fits)
+    field = apply(op, apply("shl", base, rest - offset), rest)
+    return Lowered(select(count.equals(0), count, field), fits)
 
 
 def _high_product(a: Term, b: Term) -> Term:

@@ -58,7 +58,7 @@ def _position(width: int, value: Bits, order: int) -> Bits:
 def _field(shift: Callable[[Bits, Bits], Bits], base: Bits, offset: Bits, count: Bits) -> Bits:
     width = base.size()
     offset, count = _resized(width, offset), _resized(width, count)
-    return shift(base << width - offset - count, width - count)
+    return z3.If(count == 0, count, shift(base << width - offset - count, width - count))
 
 
 def _inserted(base: Bits, insert: Bits, offset: Bits, count: Bits) -> Bits:

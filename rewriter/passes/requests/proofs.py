@@ -16,7 +16,7 @@ _WITHOUT_EFFECT = ("pure", "may_trap", "derivative", "subgroup", "read", "phi", 
 
 
 def proof_reads(options: Options) -> tuple[str, ...]:
-    return (*READS, "dead_write", "name") if options.prove else ()
+    return (*READS, "deletable_write", "unsteady_load", "name") if options.prove else ()
 
 
 class Proofs:
@@ -35,7 +35,7 @@ class Proofs:
 
         value, to = rewriting
         type_ = self._code.type_of(value)
-        if self._code.instruction(value).class_ not in _WITHOUT_EFFECT:
+        if not self._is_idle(value):
             return self._doubt(request, "its instruction may have effects")
         if not type_.is_flat or type_.kind == "pointer":
             return self._doubt(request, "values of its type are not modelled")
@@ -53,10 +53,15 @@ class Proofs:
         return self._doubt(request, f"{shown}, and {doubt}")
 
     def allow_removal(self, request: str, id_: int) -> bool:
-        if not self._module.options.prove or self._code.row("dead_write", id_):
+        if not self._module.options.prove or self._code.row("deletable_write", id_):
             return True
-        is_idle = self._code.instruction(id_).class_ in _WITHOUT_EFFECT
-        return is_idle or self._doubt(request, "the instruction may have effects")
+        return self._is_idle(id_) or self._doubt(request, "the instruction may have effects")
+
+    def _is_idle(self, id_: int) -> bool:
+        code = self._code
+        return code.instruction(id_).class_ in _WITHOUT_EFFECT and not code.row(
+            "unsteady_load", id_
+        )
 
     def _doubt(self, request: str, cause: str) -> bool:
         self.undecided.append(f"{request}, which is not proved and so not applied: {cause}")
