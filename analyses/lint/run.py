@@ -98,6 +98,7 @@ def lint(
         raise ShaderfactsError(f"--subgroup-size {subgroup_size}: use a power of two from 4 to 128")
     project = flags.project
     settings = project.lint if project else LintSettings()
+    lanes = subgroup_size or settings.subgroup_size or 0
     own = [_load(file, observer) for file in rule_files(rules, flags.include_dirs)]
     programs = [one.program for one in own]
     choice = checks.choose(select, ignore, programs, project)
@@ -140,7 +141,7 @@ def lint(
     with closing(Pool(resources, total_weight(files, flags), observer)) as pool:
         compiled = compile_inputs(files, flags, pool, purpose="lint", is_whole_project=is_whole)
         items = (item for file in stages.noting(compiled) for item in _items(file))
-        work = partial(lint_batch, wanted, evaluators, subgroup_size=subgroup_size or 0)
+        work = partial(lint_batch, wanted, evaluators, subgroup_size=lanes)
         batches = pool.map(work, items, scale)
         outcomes = (outcome for batch in batches for outcome in batch)
         for input_, group in groupby(outcomes, key=lambda outcome: outcome[0].input):

@@ -61,6 +61,7 @@ class LintSettings(NamedTuple):
     ignore: tuple[str, ...] = ()
     baseline: str | None = None
     stale_ignores: bool = False
+    subgroup_size: int | None = None
 
 
 class Project(NamedTuple):

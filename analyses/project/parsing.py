@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 from ...ir_export.facts import BadInput
 from ...ir_export.spirv.targets import parse_target
 from ..errors import ShaderfactsError
+from ..solver import SUBGROUP_SIZES
 from . import globs
 from .model import Choices, LintSettings, Project, Table, variants
 from .names import IDENTIFIER, LANGUAGES, STAGES, SUFFIX_STAGES, unknown
@@ -22,7 +23,7 @@ _KEYS = {
         *("target_env", "compiler", "command"),
     ),
     "[[pipelines]]": ("stages",),
-    "[lint]": ("select", "ignore", "baseline", "stale_ignores"),
+    "[lint]": ("select", "ignore", "baseline", "stale_ignores", "subgroup_size"),
 }
 _COMPILERS = ("dxc", "glslang", "slangc")
 _PLACEHOLDERS = ("input", "output", "stage", "entry", "defines", "include_dirs")
@@ -217,4 +218,7 @@ def _lint(section: _Section) -> LintSettings:
             section.fail("`baseline` must name a .json file")
     if not isinstance(stale := section.values.get("stale_ignores", False), bool):
         section.fail("`stale_ignores` must be true or false")
-    return LintSettings(section.texts("select"), section.texts("ignore"), baseline, stale)
+    size = section.values.get("subgroup_size")
+    if size is not None and not (isinstance(size, int) and size in SUBGROUP_SIZES):
+        section.fail("`subgroup_size` must be a power of two from 4 to 128")
+    return LintSettings(section.texts("select"), section.texts("ignore"), baseline, stale, size)

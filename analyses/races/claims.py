@@ -99,6 +99,12 @@ class Pair:
         since = self._latest(mine, places[0], barriers.workgroup)
         return Claim(one, other, overlaps, unordered, holds, since)
 
+    def rests_on_order(self, claim: Claim) -> bool:
+        """Whether it matters which invocations share a subgroup."""
+        mine, theirs = self.runs
+        terms = walk(self.world.with_laws([claim.holds]), {mine.rank.equals(theirs.rank)})
+        return not {mine.rank, theirs.rank}.isdisjoint(terms)
+
     def may_part(self, barrier: int, calls: tuple[int, ...], scope: str) -> Term:
         """Of two invocations of `scope`, one may get to a run of `barrier` without the other."""
         mine, theirs = self.runs

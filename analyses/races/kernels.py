@@ -13,6 +13,7 @@ from ..solver.terms.term import FALSE, Kind, Term, all_of, walk
 from ..solver.witness import OVER_BUDGET, can_hold, rests_on, search
 from .claims import Barriers, Claim, Pair, Side, Site
 from .data import FROM_DATA, for_any_data
+from .locations import is_matrix_access
 from .witnesses import Witness, witness_of
 
 RACE, FREE, UNDECIDED = "race", "free", "undecided"
@@ -30,6 +31,11 @@ class Verdict(NamedTuple):
 
 
 _APART = Verdict(FREE, "no two invocations meet at one place between two barriers")
+_BY_ORDER = Verdict(
+    UNDECIDED,
+    "they are apart if subgroups are filled in the order of `gl_LocalInvocationIndex`,"
+    " which Vulkan does not promise",
+)
 
 
 class Conflict(NamedTuple):
@@ -40,9 +46,26 @@ class Conflict(NamedTuple):
 
 
 class Kernel:
-    def __init__(self, code: Code, entry: int) -> None:
+    def __init__(self, code: Code, entry: int, in_order: bool = True) -> None:
         self.code, self.entry = code, entry
-        self.world, self.decider = World(code, entry, _MOST_STEPS), Decider(_BUDGET)
+        self.world, self.decider = World(code, entry, _MOST_STEPS, in_order), Decider(_BUDGET)
+
+    @cached_property
+    def shuffled(self) -> "Kernel":
+        """With its subgroups filled in any order. A proof has to hold for that."""
+        size, facts = self.pair.runs[0].size, self.code.facts
+        knows_subgroups = (
+            any("subgroup" in name.lower() for _, name in facts.get("builtin", ()))
+            or any(kind == "elect" for _, kind, _, _ in facts.get("subgroup_operation", ()))
+            or any("subgroup" in row for row in facts.get("barrier", ()))
+            or any(is_matrix_access(self.code, row[0]) for row in facts["races.access"])
+            or any("subgroup" in row for row in facts["solver.same_across"])
+        )
+        if not (knows_subgroups and size and size[1:] == (1, 1)):
+            return self
+        shuffled = Kernel(self.code, self.entry, in_order=False)
+        shuffled.decider = self.decider
+        return shuffled
 
     @cached_property
     def pair(self) -> Pair:
@@ -165,9 +188,20 @@ class Kernel:
                 continue
             claim = self.pair.claim(first, second, self.sure)
             if claim.overlaps is not FALSE and claim.unordered is FALSE:
-                yield Verdict(FREE, "a barrier always lies between them")
+                verdict = Verdict(FREE, "a barrier always lies between them")
             else:
-                yield self._decided(claim)
+                verdict = self._decided(claim)
+            is_proof = verdict.verdict == FREE and not self.doubt
+            yield _BY_ORDER if is_proof and self._needs_order(first, second) else verdict
+
+    def _needs_order(self, first: Site, second: Site) -> bool:
+        if (shuffled := self.shuffled) is self:
+            return False
+        if shuffled.doubt:
+            return True
+        claim = shuffled.pair.claim(first, second, shuffled.sure)
+        is_new = shuffled.sure != self.sure or shuffled.pair.rests_on_order(claim)
+        return is_new and shuffled.may_hold(claim) is not False
 
     def _decided(self, claim: Claim) -> Verdict:
         sides, exact = (claim.first, claim.second), list[Claim]()

@@ -21,7 +21,7 @@ def redundant_barriers(code: Code, kernels: Sequence[Kernel]) -> Iterator[int]:
         neighbours |= {row[0] for row in code.rows("races.ends_at", barrier, 1)}
         if neighbours & gone:
             continue
-        own = [kernel for kernel in kernels if kernel.entry in entries]
+        own = [kernel.shuffled for kernel in kernels if kernel.entry in entries]
         try:
             if all(_orders_nothing(kernel, barrier, gone | {barrier}) for kernel in own):
                 gone.add(barrier)

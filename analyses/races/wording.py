@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..solver.witness import is_workgroup_id
+from ..solver.witness import LIKELY_SUBGROUP_SIZE, is_workgroup_id
 from ..source_map import SourceMap
 from .kernels import Kernel
 from .verdicts import Step
@@ -23,8 +23,13 @@ class Wording:
         return (
             f"{self.who(first)} writes {self._witness.element} here{self.when(first)} while"
             f" {self.who(second)} {self.verb(second)} it {there}{self.when(second)}"
-            f"{self.given()}; {self.cure()}"
+            f"{self.given()}; {self.cure()}{self._other_size()}"
         )
+
+    def _other_size(self) -> str:
+        if self._witness.subgroup_size in (0, LIKELY_SUBGROUP_SIZE):
+            return ""
+        return "; or, if the pipeline requires another subgroup size, give it as --subgroup-size"
 
     def note(self) -> str:
         return f"{self.who(self._second)} {self.verb(self._second)} it here"

@@ -39,6 +39,7 @@ class Code:
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
         self._indexes: dict[tuple[str, int], dict[Any, list[Row]]] = {}
+        self._firsts: dict[str, dict[object, Row]] = {}
         self._nests: dict[int, tuple[int, ...]] = {0: ()}
         self._certain: dict[int, bool] = {}
 
@@ -53,8 +54,11 @@ class Code:
 
     def row(self, relation: str, key: object) -> Row:
         """The first that starts with `key`, or an empty one."""
-        rows = self.rows(relation, key)
-        return rows[0] if rows else ()
+        first = self._firsts.get(relation)
+        if first is None:
+            rows = sorted(self.facts.get(relation, ()), reverse=True)
+            first = self._firsts[relation] = {row[0]: row for row in rows}
+        return first.get(key, ())
 
     def component(self, relation: str, value: int, component: int) -> Row:
         """The rest of the row that starts with these two."""

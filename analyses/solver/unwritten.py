@@ -218,8 +218,11 @@ class Unwritten:
     # ---- The flows
 
     def _flows(self, node: int, column: int) -> list[_Flow]:
-        rows = self._code.rows(FLOWS, node, column)
-        return list(dict.fromkeys(_Flow(row[0], *row[2:]) for row in rows))
+        def make() -> list[_Flow]:
+            rows = self._code.rows(FLOWS, node, column)
+            return list(dict.fromkeys(_Flow(row[0], *row[2:]) for row in rows))
+
+        return self._run.start.once((FLOWS, node, column), make)
 
     def _flows_from(self, node: int, at: int) -> Iterator[_Flow]:
         """Sinks first, since one that is certain spares the rest."""

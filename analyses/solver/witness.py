@@ -24,7 +24,7 @@ from .terms.views import View, loosening, narrowing
 OVER_BUDGET = "the solver's budget ran out"
 UNKNOWN_VALUE = "it rests on a value that is not known"
 _INPUTS = (Kind.UNIFORM, Kind.DATA)
-_LIKELY_SUBGROUP = 5  # As a logarithm.
+LIKELY_SUBGROUP_SIZE = 32
 #: The greatest uniform and iteration of each search. A small witness is quick to find and to run.
 _SIZES = ((3, 1), (255, 15), (65535, 65535), (1 << 64, 1 << 64))
 _MOST_RUNS, _MOST_STEPS_OF_A_RUN = 2, 12_000
@@ -166,8 +166,9 @@ def _plain(conditions: list[Term], world: World) -> list[Term]:
     ids = [term for term, of in symbols if of.kind is Kind.ID and of.owner]
     numbers = [term for term, of in symbols if of.kind in _INPUTS and not _is_float(world, term)]
     groups = [term for term in numbers if is_workgroup_id(world.labels[term][0])]
+    logarithm = LIKELY_SUBGROUP_SIZE.bit_length() - 1
     return [
-        *(term.equals(_LIKELY_SUBGROUP) for term, of in symbols if of == SUBGROUP_SIZE),
+        *(term.equals(logarithm) for term, of in symbols if of == SUBGROUP_SIZE),
         all_of(term.equals(0) for term in groups),
         all_of(term.below(1 << term.width - 1) for term in numbers if term.width > 1),
         all_of(~term.equals(0) for term in numbers if term not in groups),

@@ -37,7 +37,7 @@ class Inputs(Variables):
     @cached_property
     def rank(self) -> Term:
         """Its place in the order that fills subgroups. Drivers may tile all but a single row."""
-        if self.size[0] == self.count or self.pins is not None:
+        if (self.size[0] == self.count and self.world.in_order) or self.pins is not None:
             return self.index
         rank = self._id("rank", self.count - 1)
         self.world.wishes[rank] = rank.equals(self.index)

@@ -65,8 +65,10 @@ class Scope:
 class World:
     """What the invocations of one workgroup share, and what is known of their symbols."""
 
-    def __init__(self, code: Code, entry: int, most_steps: int) -> None:
+    def __init__(self, code: Code, entry: int, most_steps: int, in_order: bool = True) -> None:
         self.code, self.entry, self.steps_left = code, entry, most_steps
+        #: A workgroup that is one row fills its subgroups in order. Vulkan does not promise it.
+        self.in_order = in_order
         #: What is true of a symbol in every run. Each is worked out when a question needs it.
         self.laws: dict[Term, dict[Hashable, Callable[[], Term]]] = defaultdict(dict)
         #: What a witness had better make true.

@@ -12,6 +12,8 @@ from .views import View
 
 #: In z3's `rlimit`, of which a few million take a second.
 MOST_FOR_A_QUESTION = 1_500_000
+#: Each question that runs out halves what the next may take, this many times.
+_MOST_HALVINGS = 3
 #: What Python spends, in the same unit: on a question, on each of its terms, and on a new term.
 _COST_OF_ASKING, _COST_OF_A_LOOK, _COST_OF_A_TERM = 4000, 20, 200
 #: Ops whose circuits grow with the square of their width, and whose operands are often small.
@@ -31,6 +33,7 @@ class Decider:
 
     def __init__(self, budget: int) -> None:
         self.budget = budget
+        self._failures = 0
         self._context: Any = None
         self._bits: dict[Term, Any] = {}
         self._seen: set[Term] = set()
@@ -75,6 +78,7 @@ class Decider:
         steps = ("propagate-values", "solve-eqs", "simplify", "bit-blast") if last == "sat" else ()
         solver = z3.Then("simplify", *steps, last, ctx=self._context).solver()
         # A few hard questions must leave something for the easy ones after them.
+        most >>= min(self._failures, _MOST_HALVINGS)
         solver.set("rlimit", min(most, self.budget // 4 + 1))
         solver.set("ctrl_c", False)  # Or an interruption would pass for an answer.
         solver.add(claims)
@@ -83,6 +87,7 @@ class Decider:
         self.budget -= count - self._count
         self._count = count
         if outcome != z3.sat:
+            self._failures += outcome != z3.unsat
             return Answer(False if outcome == z3.unsat else None, {})
         model = solver.model()
         return Answer(True, {s: model.eval(self._variable(s), True).as_long() for s in symbols})

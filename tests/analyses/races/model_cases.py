@@ -14,13 +14,15 @@ void main() {
 """
 _PARTS = "struct T { vec4 v; float w; }; shared T t[2];\nvoid main() { %s }"
 _SWAP = "s[ME] = 1.0; %s reals[GID] = s[ME ^ %du];"
+_LANES = """uint at = gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID;
+    s[at] = 1.0; subgroupBarrier(); reals[GID] = s[at ^ %du];"""
 _BARE = "controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup, 0, 0);"
 _LOCAL = "uint own[4]; for (uint i = 0u; i < p.n; i++) own[i & 3u] = ME;"
 
 FREE = {
     "atomics": "atomicAdd(count, 1u); atomicMax(count, ME);",
     "components": _PARTS % "if (ME < 4u) t[0].v[ME] = 1.0; else if (ME == 4u) t[0].w = 1.0;",
-    "subgroup_barrier": _SWAP % ("subgroupBarrier();", 3),
+    "subgroup_barrier": _LANES % 3,
     "fenced_control_barrier": _SWAP % (f"memoryBarrierShared(); {_BARE} memoryBarrierShared();", 9),
     "elected_in_one_subgroup": "if (gl_SubgroupID == 0u && subgroupElect()) s[0] = 1.0;",
     "elected_in_branch": "if (reals[GID] > 0.0) { if (subgroupElect()) s[gl_SubgroupID] = 1.0; }",
@@ -49,6 +51,7 @@ RACE = {
     "memory_barrier": _SWAP % ("memoryBarrierShared(); groupMemoryBarrier();", 1),
     "bare_control_barrier": _SWAP % (_BARE, 1),
     "subgroup_barrier_too_narrow": _SWAP % ("subgroupBarrier();", 4),
+    "lanes_too_far": _LANES % 4,
     "no_lockstep": _SWAP % ("", 1),
     "elected_in_each_subgroup": "if (subgroupElect()) s[0] = 1.0;",
     "assumes_32_lanes": "if (subgroupElect()) s[ME / 32u] = 1.0;",
@@ -70,6 +73,7 @@ RACE = {
     % "if (ME == 0u) s[15u * 20u + 7u] = 1.0; coopMatLoadNV(m, s, 0u, 20u, false);",
 }
 UNDECIDED = {
+    "subgroups_in_order": _SWAP % ("subgroupBarrier();", 3),
     "index_from_data": "s[words[GID]] = 1.0;",
     "index_from_scan": "s[subgroupExclusiveAdd(1u) + gl_SubgroupID * gl_SubgroupSize] = 1.0;",
     "index_from_local_array": _LOCAL + "s[own[p.m]] = 1.0;",

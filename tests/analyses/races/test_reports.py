@@ -124,7 +124,12 @@ def test_a_kernel_without_its_size_is_not_checked(cli, tmp_path):
 def test_a_required_subgroup_size_is_taken(cli, tmp_path):
     (tmp_path / "lanes.comp").write_text(LANES)
     lint = "lint", tmp_path, "--select", "shared-race", "--target-env", "vulkan1.2", "-j", "1"
-    assert "1 free" in cli(*lint, "--subgroup-size", "32").err
+    assert "give it as --subgroup-size" in cli(*lint).out
+    assert "0 racy" in cli(*lint, "--subgroup-size", "32").err
+    (config := tmp_path / "shaderfacts.toml").write_text("[lint]\nsubgroup_size = 32\n")
+    assert "0 racy" in cli(*lint, "--config", config).err
+    config.write_text("[lint]\nsubgroup_size = 48\n")
+    assert "`subgroup_size` must be a power of two" in cli(*lint, "--config", config).err
     assert "a power of two from 4 to 128" in cli(*lint, "--subgroup-size", "48").err
 
 
