@@ -79,7 +79,10 @@ class Evaluator(ABC):
 
     @abstractmethod
     def history(self, relation: str) -> list[Row]:
-        """Its rows. If the engine is traceable, a recursive relation's are oldest first."""
+        """Its rows. If the engine is traceable, a recursive relation's are oldest first.
+
+        Only a run with a `profile` is sure to keep the relations that were not wanted.
+        """
 
     def rows(self, relation: str) -> list[Row]:
         """Its rows in ascending order, so that nothing that follows depends on the engine."""

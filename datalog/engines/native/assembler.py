@@ -40,6 +40,7 @@ class Assembler:
         self._temporaries = self._most_temporaries = 0
         self._relations: list[bytes] = []
         self._indexes: dict[bytes, int] = {}
+        self._searched: set[int] = set()
         self._symbols: dict[str, int] = {}
         self._shapes: dict[Shape, int] = {}
         self._callbacks: list[Callback] = []
@@ -97,7 +98,13 @@ class Assembler:
     ) -> int:
         optional = (-1 if number is None else number for number in (ranged, gone))
         layout = array("i", (relation, *optional, *keys)).tobytes()
-        return self._indexes.setdefault(layout, len(self._indexes))
+        self._searched.add(number := self._indexes.setdefault(layout, len(self._indexes)))
+        return number
+
+    def take_searched(self) -> set[int]:
+        """The indexes that were asked for since the last call."""
+        searched, self._searched = self._searched, set()
+        return searched
 
     def callback(self, callback: Callback) -> int:
         """The number of its first function. Ranges and aggregators are not shared."""

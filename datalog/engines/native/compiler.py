@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from itertools import chain, zip_longest
 
-from ...plan.steps import Join, Plan, Step, Stratum
+from ...plan.steps import Join, Plan, Step, Stratum, scans
+from ...schema import ALL, GONE
 from ...syntax.tree import Rule
 from .assembler import Assembler, Label
 from .bytecode import Bytecode
@@ -17,13 +18,24 @@ def compile_bytecode(plan: Plan, number: Callable[[Rule, Sequence[Step]], int]) 
     for position, stratum in enumerate(plan.strata):
         compiler.stratum(position, stratum)
     compiler.out.emit("HALT")
+    compiler.clear_up(plan)
     return compiler.out.link()
+
+
+def _relations_in(stratum: Stratum) -> set[str]:
+    joins = (*stratum.once, *stratum.repeated)
+    orders = (steps for join in joins for steps in join.orders)
+    names = {scan.atom.relation for steps in orders for scan in scans(steps)}
+    names.update(stratum.relations, *(join.requires for join in joins))
+    return names | {name.replace(ALL, GONE) for name in names}
 
 
 class _Compiler:
     def __init__(self, plan: Plan, number: Callable[[Rule, Sequence[Step]], int]) -> None:
         self.out = Assembler()
         self._number = number
+        #: For each stratum: where its clearing up starts and ends, and the indexes that it searches.
+        self._ends: list[tuple[Label, Label, set[int]]] = []
         self._relations = {
             name: (self.out.relation(c.primitive for c in table.relation.columns), table.relation)
             for name, table in plan.tables.items()
@@ -44,6 +56,21 @@ class _Compiler:
                 self._join(join)
             self.out.emit("JUMP", again)
             self.out.mark(done)
+        self.out.emit("JUMP", away := Label())
+        self._ends.append((away, self.out.mark(), self.out.take_searched()))
+
+    def clear_up(self, plan: Plan) -> None:
+        """After each stratum, free what no later one needs. That is known only at the end."""
+        needed, searched = set(plan.wanted), set[int]()
+        for stratum, (away, back, indexes) in zip(plan.strata[::-1], self._ends[::-1], strict=True):
+            self.out.mark(away)
+            for index in sorted(indexes - searched):
+                self.out.emit("DROP", index)
+            for name in sorted((names := _relations_in(stratum)) - needed):
+                self.out.emit("RETIRE", self._relations[name][0])
+            self.out.emit("JUMP", back)
+            needed |= names
+            searched |= indexes
 
     def _begin(
         self, rule: Rule, steps: Sequence[Step], requires: Sequence[str], past: Label

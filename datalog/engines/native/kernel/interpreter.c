@@ -204,6 +204,14 @@ static bool execute(Run *run, const int32_t *code, Word *r) {
             if (run->waiting == MOST_WAITING && !add_waiting(run)) return false;
             GO_TO(pc[1]);
         }
+        case OP_DROP:
+            index_clear(&machine->indexes[pc[1]], &machine->room);
+            pc += 2;
+            continue;
+        case OP_RETIRE:
+            if (!run->hooks->reports_joins) relation_clear(&relations[pc[1]], &machine->room);
+            pc += 2;
+            continue;
         case OP_END:
             if (!end_join(run)) return false;
             pc += 1;

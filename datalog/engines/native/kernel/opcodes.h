@@ -11,6 +11,8 @@
     X(DELTA)   /* place, relation, low, seen: rows low to seen are the unseen ones, if any */      \
     X(BEGIN)   /* place past the join, its number, its relation, count, relations that it needs */ \
     X(EMIT)    /* fail, values */                                                                  \
+    X(DROP)    /* index, which nothing will search again */                                        \
+    X(RETIRE)  /* relation, which nothing will read again but a trace of the run */                \
     X(END)                                                                                         \
                                                                                                    \
     X(ALL)      /* cursor, relation */                                                             \
