@@ -3,7 +3,9 @@
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import reduce
 from itertools import chain, islice
+from operator import iadd
 from typing import NamedTuple
 
 from .errors import FactError
@@ -121,10 +123,15 @@ def insert_rows(connection: sqlite3.Connection, table: Table, rows: Iterable[Row
     """Return how many of the rows were new."""
     relation, width = table.relation, len(table.columns)
     try:
-        stored = convert_rows(relation, rows, ENCODE) if relation.columns else [(1,) for _ in rows]
-        if not {width}.issuperset(map(len, stored)):
+        given = list(rows) if relation.columns else [(1,) for _ in rows]
+        if not {width}.issuperset(map(len, given)):
             raise ValueError(f"it needs {width} values")
-        return insert_values(connection, table, flattened(stored, ROWS_AT_ONCE))
+        values, step = reduce(iadd, given, list[Value]()), width * ROWS_AT_ONCE
+        for at, column in enumerate(relation.columns):
+            if column.primitive in ENCODE:
+                values[at::width] = map(ENCODE[column.primitive], values[at::width])
+        pieces = (values[at : at + step] for at in range(0, len(values), step))
+        return insert_values(connection, table, pieces)
     except (sqlite3.ProgrammingError, OverflowError, TypeError, ValueError) as error:
         raise misfit(relation, error) from None
 

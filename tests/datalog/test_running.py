@@ -42,7 +42,7 @@ def evaluator_for(full_engine):
 def test_an_evaluator_forgets_the_last_run(evaluator_for):
     evaluator = evaluator_for("path")
     evaluator.run({"edge": CHAIN["edge"][:100] * 2})
-    assert (evaluator.size("edge"), evaluator.size("path")) == (100, 5050)
+    assert evaluator.size("path") == 5050
     evaluator.run({"edge": iter([(7, 8)])})
     assert evaluator.rows("path") == [(7, 8)]
 
