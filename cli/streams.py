@@ -20,6 +20,8 @@ def arguments(given: Iterable[str] | None) -> list[Argument]:
 
 
 def _standard_input() -> Input:
+    if sys.stdin is None:
+        raise ShaderfactsError(f"{_STDIN}: it is closed")
     content = sys.stdin.buffer.read(MOST_BYTES + 1)
     if len(content) > MOST_BYTES:
         raise ShaderfactsError(f"{_STDIN}: it is larger than the limit of {MOST_BYTES >> 20} MiB")

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from ..races import RACE
 from .findings import Examined, Finding
 from .module_text import ModuleText
 
@@ -59,21 +60,27 @@ def of_one_input(
     """`modules` have names and suffixes. A check in `waste` needs all that compile the line."""
     having: dict[object, list[int]] = {}
     keyed = [
-        (_key(finding, name), number, finding)
-        for number, (name, _, examined) in enumerate(modules)
+        (_key(finding, finding.place.file, _entry(suffix)), number, finding)
+        for number, (_, suffix, examined) in enumerate(modules)
         for finding in examined.findings
     ]
     for key, number, _ in keyed:
         having.setdefault(key, []).append(number)
     found = []
     for key, number, finding in keyed:
-        name, _, examined = modules[number]
+        name, suffix, examined = modules[number]
         file, line = finding.place.file or "", finding.place.line or 0
         if number != having[key][0]:
             continue
         if finding.check in waste:
             compiling = (
-                n for n, each in enumerate(modules) if line in each[2].text.lines.get(file, ())
+                n
+                for n, (_, other, each) in enumerate(modules)
+                if (
+                    line in each.text.lines.get(file, ())
+                    if file
+                    else _entry(other) == _entry(suffix)
+                )
             )
             if not set(compiling) <= set(having[key]):
                 continue
@@ -86,10 +93,16 @@ def of_one_input(
     return found
 
 
-def _key(finding: Finding, module: str) -> object:
+def _entry(suffix: str) -> str:
+    return suffix.partition("[")[0]
+
+
+def _key(finding: Finding, file: str | None, owner: str) -> object:
+    """Equal for one finding in several modules. With no line, it is known within its `owner`."""
     place = finding.place
-    where = (place.file, place.line) if place.file else (module, place.key)
-    return where, finding.check, subject(finding)
+    where = (file, place.line) if file else (owner, place.function)
+    partner = [note.place.line for note in finding.notes] if finding.check == RACE else []
+    return where, finding.check, subject(finding), *partner
 
 
 @lru_cache(maxsize=8)
@@ -130,11 +143,13 @@ class SharedCode:
 def once_each(found: Iterable[Found]) -> list[Found]:
     """Errors first, then by file and line. A header's line is reported for its first includer."""
     distinct: dict[object, Found] = {}
+    first: dict[object, str] = {}
     real = cache(os.path.realpath)
     for each in found:
         finding, place = each.finding, each.finding.place
-        where = (real(place.file), place.line) if place.file else (each.module, place.key)
-        distinct.setdefault((where, finding.check, _ID.sub("%", finding.message)), each)
+        key = _key(finding, place.file and real(place.file), each.module)
+        if first.setdefault(key, each.shader) == each.shader:
+            distinct.setdefault((key, place.key[1], _ID.sub("%", finding.message)), each)
 
     def order(each: Found) -> tuple[bool, str, int]:
         place = each.finding.place

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 RACE, REDUNDANT = "shared-race", "redundant-barrier"
 
 _OF_KERNELS = (
-    *("kernel", "unfollowed_access", "access", "own_element", "ticket", "signals"),
+    *("kernel", "doubt", "access", "own_element", "ticket", "signals"),
     *("orders", "may_order", "runs_barrier"),
 )
 #: Each check, with the relations that only it reads.

@@ -102,7 +102,7 @@ class Pair:
     def rests_on_order(self, claim: Claim) -> bool:
         """Whether it matters which invocations share a subgroup."""
         mine, theirs = self.runs
-        terms = walk(self.world.with_laws([claim.holds]), {mine.rank.equals(theirs.rank)})
+        terms = walk(self.world.with_laws([claim.holds]), {mine.rank.equals(theirs.rank)}, ())
         return not {mine.rank, theirs.rank}.isdisjoint(terms)
 
     def may_part(self, barrier: int, calls: tuple[int, ...], scope: str) -> Term:

@@ -113,8 +113,8 @@ class Kernel:
         """Why nothing can be proved of it, if so."""
         if self.unchecked:
             return f"not checked: {self.unchecked}"
-        if self.code.rows("races.unfollowed_access", self.entry):
-            return "it reaches shared memory through a pointer that is not followed"
+        if doubt := self.code.row("races.doubt", self.entry):
+            return str(doubt[1])
         try:
             if not all(self._is_convergent(one, "workgroup") for one in self.sure.workgroup):
                 return "not every invocation is sure to reach one of its barriers"

@@ -30,7 +30,7 @@ def find_entries(
 ) -> list[Entry]:
     """`headers` are searched only if the file itself has none. Raises `Header` if nothing has."""
     code = _code(content)
-    stage = table.stage or _pragma(code) or stage_of(path)
+    stage = table.stage or _pragma(code, stage_of(path))
     if language == "glsl" and stage_of(path):  # Its `main` may be a macro's; glslang will tell.
         return [Entry("main", str(stage))]
     found = _in_code(code, language, table, stage) or _in_code(
@@ -40,6 +40,9 @@ def find_entries(
         wanted = " or ".join(f"`{name}`" for name, _ in table.entries) if language != "glsl" else ""
         if wanted:
             raise Header(f"it has no function {wanted}")
+        if language != "glsl" and (marked := _marked(code, None)):
+            others = ", ".join(f"`{name}` is {own}" for name, own in marked.items())
+            raise Header(f"it has no entry point for the stage {stage}: {others}")
         marks = "" if language == "glsl" else '; mark one with [shader("…")], or use --entry'
         raise Header(f"it has no entry point{marks}")
     if not all(found.values()):
@@ -111,9 +114,15 @@ def _function_after(code: str, start: int) -> str | None:
     return None
 
 
-def _pragma(code: str) -> str | None:
-    found = _PRAGMA.search(code)
-    return _known(found[1]) if found else None
+def _pragma(code: str, by_name: str | None) -> str | None:
+    """Where conditionals choose among several, only the file's name can tell."""
+    stages = list(dict.fromkeys(map(_known, _PRAGMA.findall(code))))
+    if len(stages) > 1 and by_name not in stages:
+        raise BadInput(
+            f"it has `#pragma shader_stage` for {' and '.join(stages)};"
+            " choose one with --stage, or `stage` in the project's file"
+        )
+    return stages[0] if len(stages) == 1 else by_name
 
 
 def _known(stage: str) -> str:

@@ -148,7 +148,7 @@ def _paths(
         if len(inputs) > 1:
             raise ShaderfactsError(
                 f"{inputs[0].name}: it gives {len(inputs)} modules; name a folder, as in"
-                f" -o {out}{os.sep}, or choose one with --entry or -D"
+                f" -o {out}{os.sep}, or narrow them with --entry, -D or --specialize"
             )
         return {input_: Path(out) for input_ in inputs}
     if os.path.exists(out) and not os.path.isdir(out):

@@ -59,6 +59,9 @@ def _tell_of_idle_patterns(project: Project, files: list[Input], observer: Obser
     for pattern in (pattern for table in project.tables for pattern in table.files):
         if not any(globs.matches(pattern, path) for path in paths):
             observer.message(f"{project.file}: warning: `{pattern}` matches no shader")
+    for stage in (stage for pipeline in project.pipelines for stage in pipeline):
+        if not (os.path.exists(stage) or os.path.exists(stage.rpartition("#")[0])):
+            observer.message(f"{project.file}: warning: in [[pipelines]], there is no {stage}")
 
 
 def _tell_of_idle_entries(

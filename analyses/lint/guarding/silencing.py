@@ -16,6 +16,7 @@ STALE = "stale-ignore"
 STALE_DESCRIPTION = "A comment that silences nothing."
 _IGNORE = re.compile(r"(?i)shaderfacts\s*:\s*ignore\s*\[([^\]\n]*)\]")
 _STRING_OR_COMMENT = r'(?s)"[^"\n]*"|(//[^\n]*|/\*.*?(?:\*/|\Z)%s)'
+_BROKEN = re.compile(r"[-+*/=,?&|^<>]\n|[\w)\]]\n[-+*/=,?:&|^<>.]")
 
 
 class _Ignore(NamedTuple):
@@ -23,8 +24,9 @@ class _Ignore(NamedTuple):
     line: int
     source: str
     check: str
-    silenced_line: int
-    #: Whether an `#if` may have left that line out.
+    #: Those of one statement. Compilers differ in which of them they name.
+    silenced_lines: range
+    #: Whether an `#if` may have left them out.
     is_conditional: bool
 
 
@@ -47,9 +49,10 @@ class Silencer:
                     self._parsed[path, text] = list(_ignores(text, path))
                 for ignore in self._parsed[path, text]:
                     key = os.path.realpath(path), ignore
-                    ignores.setdefault((path, ignore.silenced_line, ignore.check), set()).add(key)
+                    for line in ignore.silenced_lines:
+                        ignores.setdefault((path, line, ignore.check), set()).add(key)
                     is_own = key[0] == os.path.realpath(shader)
-                    is_compiled = ignore.silenced_line in lines[path]
+                    is_compiled = not lines[path].isdisjoint(ignore.silenced_lines)
                     if (
                         (is_own or judges_headers)
                         if is_compiled
@@ -87,9 +90,25 @@ def _ignores(text: str, path: str) -> Iterator[_Ignore]:
     for comment in filter(lambda part: part[1], pattern.finditer(text)):
         for ignore in _IGNORE.finditer(comment[0]):
             own = text.count("\n", 0, comment.start() + ignore.start())
-            target = next((at for at in range(own, len(lines)) if lines[at]), own)
+            target = next((at for at in range(own, len(lines)) if _is_code(lines[at])), own)
+            silenced = range(target + 1, _last_line(lines, target) + 2)
             for check in ignore[1].lower().replace(",", " ").split():
-                yield _Ignore(own + 1, sources[own].rstrip(), check, target + 1, depths[target] > 0)
+                yield _Ignore(own + 1, sources[own].rstrip(), check, silenced, depths[target] > 0)
+
+
+def _is_code(line: str) -> bool:
+    return bool(line) and not line.startswith("#")
+
+
+def _last_line(lines: list[str], first: int) -> int:
+    """A statement goes on while a bracket is open, or an operator stands at the line's break."""
+    last, depth = first, 0
+    while last + 1 < len(lines):
+        depth += sum(map(lines[last].count, "([")) - sum(map(lines[last].count, ")]"))
+        if depth <= 0 and not _BROKEN.search(f"{lines[last]}\n{lines[last + 1]}"):
+            break
+        last += 1
+    return last
 
 
 def _nesting(line: str) -> int:

@@ -38,7 +38,9 @@ class Invocation(Inputs):
             finally:
                 self._depth -= 1
             if made and code.row("solver.sixteen_bits", value) and made.width == 32:
-                return self._if_defined((made + 32768).below(65536), made, value, component, scope)
+                bias = 32768 * (code.type_of(value).scalar == "int")
+                fits = (made + bias).below(32768 + bias)
+                return self._if_defined(fits, made, value, component, scope)
             return made or self.opaque(value, component, scope)
 
         return scope.once((value, component), make)

@@ -34,7 +34,7 @@ class _Compiler:
     def __init__(self, plan: Plan, number: Callable[[Rule, Sequence[Step]], int]) -> None:
         self.out = Assembler()
         self._number = number
-        #: For each stratum: where its clearing up starts and ends, and the indexes that it searches.
+        #: For each stratum: where clearing up starts and ends, and the indexes that it searches.
         self._ends: list[tuple[Label, Label, set[int]]] = []
         self._relations = {
             name: (self.out.relation(c.primitive for c in table.relation.columns), table.relation)

@@ -52,7 +52,9 @@ _SPACES = {
     "per_primitive_output": ("outputs", "output", 2, ""),
     "per_view_output": ("outputs", "output", 2, ""),
 }
-_ATOMIC = re.compile(r"(ssbo|shared|task_payload|global)_atomic\w*")
+_ATOMIC = re.compile(
+    r"(ssbo|shared|task_payload|global)_atomic(?!\w*_nv)\w*"
+)  # NVK's add an offset.
 _SLOT_BYTES = 16
 _SHARED_SIZE = re.compile(r"shared[-_]size: (\d{1,9})")
 

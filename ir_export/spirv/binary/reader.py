@@ -60,7 +60,9 @@ def _words(data: bytes) -> tuple[list[int], str]:
         raise BadInput(f"{len(data)} bytes is past the limit of {MOST_BYTES}")
     orders = {MAGIC.to_bytes(4, "little"): "little", MAGIC.to_bytes(4, "big"): "big"}
     if data[:4] not in orders:
-        raise BadInput(f"not SPIR-V: at byte 0 stands {data[:4].hex(' ')}, not the magic number")
+        advice = "" if 0 in data else "; for source text, use --language or --stage"
+        found = data[:4].hex(" ")
+        raise BadInput(f"not SPIR-V: at byte 0 stands {found}, not the magic number{advice}")
     if len(data) < 4 * _HEADER_WORDS:
         raise BadInput(f"truncated: the header at byte 0 needs 20 bytes, and {len(data)} are left")
     if spare := len(data) % 4:

@@ -69,6 +69,40 @@ def test_a_line_that_one_includer_needs_is_no_dead_write(places):
     assert places("a.comp", "--force-exclude") == []
 
 
+def test_a_hazard_in_a_header_is_reported_once_whatever_its_witness(places):
+    write(Path("fill.h"), "int at = COUNT; data[at] = 0;\n")
+    for count in (4, 5):
+        shader(f"#define COUNT {count}", '#include "fill.h"', name=f"a{count}.comp")
+    assert places("a4.comp", "a5.comp") == ["fill.h:1 index-out-of-bounds"]
+
+
+def test_variants_with_no_lines_are_held_together_too(lint):
+    shader("float needed = o, unset;", "o = unset;", "#if A", "o += needed;", "#endif")
+    command = '["glslangValidator", "-V", "{defines}", "{input}", "-o", "{output}"]'
+    settings = f'[[shaders]]\nfiles = "*.comp"\ndefines = {{ A = [0, 1] }}\ncommand = {command}'
+    ran = lint("--config", write(Path("shaderfacts.toml"), settings))
+    assert re.findall(r"(?m)\[([a-z-]+)\]$", ran.out) == ["unwritten-read"]
+
+
+def test_a_comment_covers_the_lines_of_one_expression(places):
+    comment = "// shaderfacts: ignore[dead-write]"
+    shader(comment, "#if 1", "float a =", "o * max(o,", "o)", "+ o;", "#endif", "float b = o;")
+    assert places("a.comp", "--stale-ignores") == ["a.comp:11 dead-write"]
+
+
+def test_a_stage_that_is_not_there_is_named(lint):
+    shader("o = 1.0;")
+    write(Path("shaderfacts.toml"), '[[pipelines]]\nstages = ["a.vert", "a.frag"]')
+    assert "in [[pipelines]], there is no a.vert" in lint().err
+
+
+def test_pragmas_that_disagree_need_a_stage(lint):
+    pragmas = "#if A\n#pragma shader_stage(vertex)\n#else\n#pragma shader_stage(compute)\n#endif"
+    shader(pragmas, "o = 1.0;", name="a.glsl")
+    assert "for vert and comp; choose one with --stage" in lint("a.glsl").err
+    assert "0 findings in 1 module" in lint("a.glsl", "--stage", "comp").err
+
+
 def test_a_binary_beside_its_source_is_passed_over(lint):
     binary = compiled(shader("float x = o;").read_text())
     for name in ("a.comp.spv", "a.spv", "other.spv"):

@@ -74,6 +74,18 @@ RACE = {
 }
 UNDECIDED = {
     "subgroups_in_order": _SWAP % ("subgroupBarrier();", 3),
+    "barrier_in_two_cases": _SWAP % ("switch (ME & 1u) { case 0: case 1: barrier(); }", 1),
+    "elected_in_two_cases": """switch (ME & 3u) { case 0: words[GID] = 0u;
+        case 1: if (subgroupElect()) s[gl_SubgroupID] = 1.0; }""",
+    "order_behind_floats": """
+        if (uint(float(gl_SubgroupID)) != uint(float(ME / gl_SubgroupSize))) count = ME;""",
+    "atomic_of_a_subgroup": "atomicAdd(count, 1u, gl_ScopeSubgroup, 0, 0);",
+    "counter_by_another_name": """layout(binding = 1) buffer Twin { uint twin; };
+        shared float s[64];
+        void main() { s[atomicAdd(words[0], 1u)] = 1.0; atomicAdd(twin, ~0u); }""",
+    "relaxed_unsigned": "mediump uint k = ME - 64u; uint wide = k; if (wide < 65536u) count = ME;",
+    "length_left_at_one": """layout(constant_id = 0) const uint N = 1u; shared float s[N];
+        void main() { s[ME] = 1.0; reals[GID] = s[ME + 1u]; }""",
     "index_from_data": "s[words[GID]] = 1.0;",
     "index_from_scan": "s[subgroupExclusiveAdd(1u) + gl_SubgroupID * gl_SubgroupSize] = 1.0;",
     "index_from_local_array": _LOCAL + "s[own[p.m]] = 1.0;",

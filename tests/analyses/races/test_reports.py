@@ -43,6 +43,8 @@ BARRIER = (
     "@barrier (execution_scope=WORKGROUP, memory_scope=WORKGROUP, mem_semantics=ACQ|REL,"
     " mem_modes=shared)"
 )
+VARIABLE = "decl_var shared INTERP_MODE_NONE none uint v"
+BY_NAME = "32 %8 = deref_var &v (shared uint)\n32 %9 = @load_deref (%8) (access=none)"
 FILES = {
     "skipped.comp": SKIPPED,
     "lanes.comp": LANES,
@@ -54,6 +56,8 @@ FILES = {
     "race.nir": NIR % ("xz", ""),
     "free_by_mask.nir": NIR % ("xyw", ""),
     "free_by_barrier.nir": NIR % ("xyzw", BARRIER),
+    "undecided_unknown.nir": NIR % ("xyw", "@store_shared_ir3 (%0, %1) (base=0)"),
+    "undecided_half_lowered.nir": NIR.replace("decl_f", f"{VARIABLE}\ndecl_f") % ("xyw", BY_NAME),
 }
 
 
@@ -105,8 +109,8 @@ def test_explain_gives_the_argument_at_either_line(run):
 def test_task_and_mesh_shaders_and_lowered_nir(run):
     judged = verdicts(run[0])
     assert "plain.comp" not in judged
-    for name in filter(re.compile("race|free").match, FILES):
-        assert judged[name][0] == name[:4], name
+    for name in filter(re.compile("race|free|undecided").match, FILES):
+        assert name.startswith(judged[name][0]), name
     assert "byte " in run[1]["race.nir"][0]["message"]
 
 
