@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import gc
 import hashlib
 import os
 import pickle
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -41,14 +42,33 @@ def _content(path: str) -> bytes | None:
         return None
 
 
+def is_current(consulted: Consulted) -> bool:
+    return all(_content(path) == content for path, content in consulted.items())
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """A program is millions of objects, and to search them for garbage triples their loading."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collecting()
 def cached(key: object, make: Callable[[], tuple[Consulted, T]]) -> T:
     """What `make` gives, until the compiler or a file that it consulted changes."""
     name = hashlib.sha256(_compiler_digest() + ascii(key).encode()).hexdigest()[:32]
     for folder in _folders(create=False):
         # A damaged entry can make pickle raise nearly anything, and is simply made again.
         with suppress(Exception), (folder / name).open("rb") as file:
-            if all(_content(path) == content for path, content in pickle.load(file).items()):
+            if is_current(pickle.load(file)):
                 stored: T = pickle.load(file)
+                with suppress(OSError):  # The least recently used are the first to go.
+                    os.utime(folder / name)
                 return stored
     consulted, value = make()
     with suppress(RecursionError):

@@ -6,12 +6,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .cache import Consulted, cached
+from .cache import Consulted, cached, is_current
 from .engines import engine_named
 
 if TYPE_CHECKING:
     from .check.program import Program
     from .engines.evaluator import Evaluator
+
+#: A large program takes as long to load as a plan of it takes to make, and serves many plans.
+_loaded: dict[str, Program] = {}
 
 
 def cached_program(
@@ -29,7 +32,11 @@ def cached_program(
         return program.consulted, program
 
     key = list(map(str, paths)), list((texts or {}).items()), list(map(str, include_dirs))
-    return cached(("program", key), load)
+    if texts:
+        return cached(("program", key), load)
+    if (name := ascii(key)) not in _loaded or not is_current(_loaded[name].consulted):
+        _loaded[name] = cached(("program", key), load)
+    return _loaded[name]
 
 
 def cached_evaluator(

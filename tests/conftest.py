@@ -9,6 +9,8 @@ from shaderfacts.cli.main import main
 
 # Otherwise each of the many processes that the tests start would compile the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# As the command does. By default, most of the time of a test in this process goes to collecting.
+gc.set_threshold(200_000)
 
 
 class Ran(NamedTuple):
@@ -28,7 +30,5 @@ def cli(tmp_path, monkeypatch, capsys):
             main()
         return Ran(exit_.value.code or 0, *capsys.readouterr())
 
-    threshold = gc.get_threshold()
     yield run
-    gc.set_threshold(*threshold)
     gc.unfreeze()
