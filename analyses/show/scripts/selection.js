@@ -79,7 +79,8 @@ function listFindings() {
     const found = range(0, rows.length - 1).filter((at) =>
       rows[at].notes?.some((note) => note.kind === kind),
     );
-    if (kind === "race" && !found.length) continue; // Most shaders have no shared memory.
+    // "0 findings" would be untrue beside a dead write, and most shaders have no shared memory.
+    if (!found.length && (kind === "finding" || kind === "race")) continue;
     const button = html("button", kind, counted(found.length, noun));
     button.disabled = !found.length;
     button.title = "Go to the next one; with Shift, to the one before";
