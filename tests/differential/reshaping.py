@@ -56,11 +56,12 @@ def pass_by_reference(block, variables, temporaries):
     """Hand a callee the variable itself, where glslang copies a result back into it.
 
     If two parameters become one variable, the shader computes something else, but as surely.
+    The next call's temporary will not do, since nothing has been written to it yet.
     """
     call, copies = None, set()
     for instruction in list(block.body):
         op, args = instruction.op, instruction.args
-        if op == Op.CopyMemory and args[1] in copies and args[0] in variables:
+        if op == Op.CopyMemory and args[1] in copies and args[0] in variables - temporaries:
             call.args[call.args.index(args[1])] = args[0]
             copies.remove(args[1])
             block.body.remove(instruction)
