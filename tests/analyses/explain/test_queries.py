@@ -81,7 +81,7 @@ def test_each_step_follows_from_its_rule_and_the_facts(cli, cases_db, case, quer
     truth = datalog.cached_evaluator([library.RULES], [query.partition("(")[0]])
     ((module,),) = ask(cases_db, "SELECT id FROM modules WHERE module = ?", answer["module"])
     with opened(cases_db, Observer()) as stored:
-        truth.run(stored.facts(truth.inputs, module))
+        truth.run(stored.facts(truth.inputs, module), profile=datalog.Profile())  # Keeps all rows.
     for step in steps:
         name = step.get("relation")
         if name in truth.tables:
