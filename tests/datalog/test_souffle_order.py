@@ -67,3 +67,23 @@ def test_an_aggregate_that_souffle_gets_wrong_is_refused(engine):
             derive(program(rules), ["r"], facts, engine)
     else:
         assert sorted(derive(program(rules), ["r"], facts, engine)["r"]) == [(1, 0), (2, 0)]
+
+
+PAIRS = ".type Pair = [a: number, b: number]  .decl p(pair: Pair, a: number)\n"
+
+
+def test_a_record_with_a_pattern_is_still_a_key(engine):
+    rules = PAIRS + "p([a, b], a + b) :- e(a, b).  r(a, c) :- f(a, b), p([a, b], c)."
+    (text,) = texts(rules)
+    assert "p(as(" in text
+    facts = {"e": [(1, 2), (3, 4)], "f": [(1, 2), (3, 5)]}
+    assert derive(program(rules), ["r"], facts, engine)["r"] == [(1, 3)]
+
+
+def test_a_plan_keeps_the_written_order_after_its_start():
+    ((rule, plans),) = ordered("r(a, c) :- e(b, c), r(a, b), r(a, c).")
+    names = [show(atom) for atom in rule.body]
+    assert [[names[at] for at in plan] for plan in plans] == [
+        ["r(a, b)", "e(b, c)", "r(a, c)"],
+        ["r(a, c)", "e(b, c)", "r(a, b)"],
+    ]

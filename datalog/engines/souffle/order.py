@@ -2,7 +2,8 @@
 
 Soufflé does not start from the new rows of a recursion, and it computes aggregates and ranges
 after all of a rule's atoms, so an atom that their result would be a key for is a cross product.
-Its `min` and `max` visit every row in their bounds.
+Its `min` and `max` visit every row in their bounds. It puts a record's pattern wherever the
+record's variable stands, and an atom with a pattern is not looked up by it.
 """
 
 from collections.abc import Iterable, Iterator, Set
@@ -24,8 +25,10 @@ from ...syntax.tree import (
     Literal,
     Negation,
     Rule,
+    Term,
     Variable,
     free_variables,
+    is_constructor,
     variables,
     walk,
     written_name,
@@ -119,14 +122,15 @@ class Orderer:
         recursive = set(stratum)
         for piece in self._pieces(rule, recursive):
             for form in _near_first(piece):
-                yield from (_planned(last, recursive) for last in self._pieces(form, recursive))
+                for last in self._pieces(form, recursive):
+                    yield _planned(last, recursive, rule)
 
     def _pieces(self, rule: Rule, recursive: set[str]) -> Iterator[Rule]:
-        """Cut `rule` after each aggregate and range, adding to `recursive` the parts that are."""
+        """Cut `rule` wherever `_cut` says, adding to `recursive` the parts that are."""
         first = next(iter(_atoms_of(rule.body, recursive)), None)
         while True:
             body = _in_order(rule, first)
-            cut = _cut(body)
+            cut = _cut(body, has_plans=len(_atoms_of(body, recursive)) > 1)
             before, after = body[:cut], body[cut:]
             carried = free_variables(*before) & free_variables(rule.head, *after)
             if not after or len(carried) > _MOST_COLUMNS:
@@ -139,6 +143,12 @@ class Orderer:
                 recursive.add(first.relation)
             yield replace(rule, head=first, body=tuple(before))
             rule = replace(rule, body=(first, *after))
+
+
+def uncut(rule: Rule, stratum: Set[str]) -> Ordered:
+    """One rule to run in place of `rule`, which derives each row in the same round."""
+    body = _in_order(rule, next(iter(_atoms_of(rule.body, stratum)), None))
+    return _planned(replace(rule, body=tuple(body)), stratum, rule)
 
 
 def _near_first(rule: Rule) -> list[Rule]:
@@ -180,16 +190,24 @@ def _atoms_of(body: Iterable[Literal], relations: Set[str]) -> list[Atom]:
     return [part for part in body if isinstance(part, Atom) and part.relation in relations]
 
 
-def _cut(body: list[Literal]) -> int:
-    """Before the first loop that follows an aggregate or a range, or after too large a term."""
+def _cut(body: list[Literal], has_plans: bool) -> int:
+    """Before the first loop that follows an aggregate or a range, or after too large a term.
+
+    With plans, any atom may come first, so it is also before one that a pattern would stand in.
+    """
     has_generated = False
+    patterned: set[str] = set()
     sizes: dict[str, int] = {}
     for position, literal in enumerate(body):
         if has_generated and (isinstance(literal, Atom) or _is_generator(literal)):
             return position
         has_generated |= _is_generator(literal)
         match literal:
+            case Atom() if has_plans and patterned & free_variables(literal):
+                return position
             case Comparison("=", Variable(name), Call() as term) if not _is_generator(literal):
+                if is_constructor(term):
+                    patterned.add(name)
                 nodes = (
                     sizes.get(n.name, 1) if isinstance(n, Variable) else 1 for n in walk([term])
                 )
@@ -198,11 +216,41 @@ def _cut(body: list[Literal]) -> int:
     return len(body)
 
 
-def _planned(rule: Rule, stratum: Set[str]) -> Ordered:
+def _planned(rule: Rule, stratum: Set[str], written: Rule) -> Ordered:
     starts = _atoms_of(rule.body, stratum)
+    if len(starts) < 2:
+        return Ordered(_with_record_keys(rule), [])
     positions = {atom: i for i, atom in enumerate(a for a in rule.body if isinstance(a, Atom))}
-    orders = [_in_order(rule, start) for start in starts] if len(starts) > 1 else []
-    return Ordered(rule, [[positions[a] for a in body if isinstance(a, Atom)] for body in orders])
+    ranks = {literal: rank for rank, literal in enumerate(written.body)}
+    # The atom that was moved to the front goes back, or it would be the second of every plan.
+    own = iter(sorted(positions, key=lambda atom: ranks.get(atom, -1)))
+    body = tuple(next(own) if isinstance(part, Atom) else part for part in rule.body)
+    orders = [_in_order(replace(rule, body=body), start) for start in starts]
+    return Ordered(rule, [[positions[a] for a in order if isinstance(a, Atom)] for order in orders])
+
+
+def _with_record_keys(rule: Rule) -> Rule:
+    """Cast each record that has a pattern and is known before an atom: a cast is a key."""
+    patterned: set[str] = set()
+    # A record that stood in casts alone would have no type.
+    typings: dict[str, Comparison] = {}
+
+    def key(term: Term) -> Term:
+        if not (isinstance(term, Variable) and term.name in patterned):
+            return term
+        cast = Call("as", (term,), term.location, term.primitive, composite=term.composite)
+        typings[term.name] = Comparison("=", term, cast, term.location)
+        return cast
+
+    body: list[Literal] = []
+    for literal in rule.body:
+        match literal:
+            case Atom():
+                literal = replace(literal, arguments=tuple(map(key, literal.arguments)))
+            case Comparison("=", Variable(name), term) if is_constructor(term):
+                patterned.add(name)
+        body.append(literal)
+    return replace(rule, body=(*body, *typings.values()))
 
 
 def _in_order(rule: Rule, first: Atom | None) -> list[Literal]:

@@ -24,7 +24,7 @@ from ...syntax.tree import (
     walk,
     written_name,
 )
-from .order import Ordered, Orderer, can_order, check_aggregates
+from .order import Ordered, Orderer, can_order, check_aggregates, uncut
 
 
 class Text(NamedTuple):
@@ -53,7 +53,8 @@ def program_text(
     for name, own in every.items():
         is_inline = name in program.inlined and name not in wanted
         for rule in own:
-            if not (is_inline or name in timed) and all(map(can_order, program.lowered[rule])):
+            is_whole = is_inline or rule in subsumptions.get(name, ())
+            if not is_whole and all(map(can_order, program.lowered[rule])):
                 rules[name] += program.lowered[rule]
             else:
                 rules[name].append(rule)
@@ -67,9 +68,14 @@ def program_text(
         # Soufflé refuses a plan if its own inlining leaves the rule outside the recursion.
         may_plan = program.inlined.isdisjoint(dependencies(own))
         for rule in own:
-            for flat in program.lowered[rule] if rule in as_written else ():
-                check_aggregates(flat, {*stratum})
-            parts = [Ordered(rule, [])] if rule in as_written else orderer.order(rule, {*stratum})
+            if rule in as_written:
+                for flat in program.lowered[rule]:
+                    check_aggregates(flat, {*stratum})
+                parts = [Ordered(rule, [])]
+            elif rule.head.relation in timed:
+                parts = [uncut(rule, {*stratum})]
+            else:
+                parts = list(orderer.order(rule, {*stratum}))
             ordered += (part if may_plan else part._replace(plans=[]) for part in parts)
 
     names = {name: f"r{i}_{name.replace('.', '_')}" for i, name in enumerate(program.relations)}
