@@ -87,3 +87,12 @@ def test_a_plan_keeps_the_written_order_after_its_start():
         ["r(a, b)", "e(b, c)", "r(a, c)"],
         ["r(a, c)", "e(b, c)", "r(a, b)"],
     ]
+
+
+def test_the_wildcards_of_an_inline_rule_are_its_own(engine):
+    rules = """.decl second(b: number) inline
+        second(b) :- p([_, b], _).
+        p([a, b], 0) :- e(a, b).
+        r(a, b) :- p([a, _], _), second(b), 0 = count : { n(x), q(y), x + y = a }."""
+    facts = {"e": [(1, 2)], "n": [], "q": []}
+    assert derive(program(PAIRS + rules), ["r"], facts, engine)["r"] == [(1, 2)]

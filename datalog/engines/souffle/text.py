@@ -19,7 +19,6 @@ from ...syntax.tree import (
     Variable,
     atoms,
     map_children,
-    pattern_variables,
     variables,
     walk,
     written_name,
@@ -138,7 +137,8 @@ def _rule_text(
 ) -> str:
     nodes = [rule.head, *rule.body]
     mentions = Counter(variable.name for variable in variables(nodes))
-    alone = {v.name for a in atoms(rule.body) for t in a.arguments for v in pattern_variables(t)}
+    # Not the fields of records: on inlining, Soufflé may give two such wildcards one name.
+    alone = {t.name for a in atoms(rule.body) for t in a.arguments if isinstance(t, Variable)}
     for aggregate in (node for node in walk(nodes) if isinstance(node, Aggregate)):
         # Here a name tells matches apart, even if it occurs once.
         alone -= {name for name in aggregate.counted if written_name(name) != WILDCARD}
