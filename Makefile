@@ -17,7 +17,7 @@ demo: $(VENV)/installed
 	$(BIN)/shaderfacts optimize examples/blur.comp -o build/demo/blur.spv
 
 test: packages $(VENV)/bin/slangc lint types sanitize
-	PATH="$(BIN):$$PATH" $(BIN)/pytest -n auto
+	PATH="$(BIN):$$PATH" $(BIN)/pytest -n auto --dist worksteal
 
 packages:
 	@.ci/system-packages $(KHRONOS_TOOLS) $(LAVAPIPE) chromium spirv-cross cmake

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from ...ir_export.facts import BadInput
 from ..batches.pool import Pool
 from ..errors import failure_line
+from ..project.model import split_stage
 from ..sources.flags import Flags
 from ..sources.front_end import compile_inputs
 from ..sources.inputs import Input, printable
@@ -23,8 +24,10 @@ class Declared:
         # With --entry, a file may lack the very stage that stands between two others.
         every = project.pipelines if project and not flags.entries else ()
         given = {_real(one) for one in inputs} if every else set()
-        self._pipelines = [each for each in every if any(_split(one)[0] in given for one in each)]
-        self._paths = {_split(stage)[0]: stage for each in self._pipelines for stage in each}
+        self._pipelines = [
+            each for each in every if any(split_stage(one)[0] in given for one in each)
+        ]
+        self._paths = {split_stage(stage)[0]: stage for each in self._pipelines for stage in each}
         self._flags = flags._replace(specialize=(), stage=None, language=None, exclude=())
         self._others = self._paths.keys() - given
 
@@ -40,7 +43,8 @@ class Declared:
         """
         by_path, problems = defaultdict(list), []
         paths = [
-            self._paths[path].removesuffix(_split(self._paths[path])[1]) for path in self._others
+            self._paths[path].removesuffix(split_stage(self._paths[path])[1])
+            for path in self._others
         ]
         inputs = find_inputs(sorted(paths), self._flags) if paths else []
         for file in compile_inputs(inputs, self._flags, pool, purpose="run") if inputs else ():
@@ -52,7 +56,7 @@ class Declared:
         for pipeline in self._pipelines:
             stages, cause, is_broken = [], None, False
             for member in pipeline:
-                path, entry = _split(member)
+                path, entry = split_stage(member)
                 own = [one for one in stages_of(by_path[path]) if entry in ("", f"#{one.entry}")]
                 stages += own
                 is_broken |= not by_path[path] or not all(unit.code for unit in by_path[path])
@@ -65,14 +69,6 @@ class Declared:
                 names = ", ".join(printable(os.path.basename(member)) for member in pipeline)
                 problems.append(f"{self._file}: the pipeline of {names}: {cause}")
         return problems
-
-
-def _split(stage: str) -> tuple[str, str]:
-    """The real path, and `#ENTRY` if there is one."""
-    path, mark, entry = stage.rpartition("#")
-    if not mark or not entry.isidentifier() or os.path.exists(stage):
-        path, mark, entry = stage, "", ""
-    return os.path.realpath(path), mark + entry
 
 
 def _real(input_: Input) -> str:

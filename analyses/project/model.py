@@ -54,6 +54,8 @@ class Variant(NamedTuple):
     label: str
     defines: tuple[str, ...]
     specialize: tuple[str, ...]
+    #: The specialisation constants that the label shows.
+    listed: tuple[str, ...] = ()
 
 
 class LintSettings(NamedTuple):
@@ -105,6 +107,14 @@ class Project(NamedTuple):
         return summed
 
 
+def split_stage(stage: str) -> tuple[str, str]:
+    """The real path of a pipeline's stage, and `#ENTRY` if there is one."""
+    path, mark, entry = stage.rpartition("#")
+    if not mark or not entry.isidentifier() or os.path.exists(stage):
+        path, mark, entry = stage, "", ""
+    return os.path.realpath(path), mark + entry
+
+
 def variants(table: Table) -> list[Variant]:
     """Every combination, in the order in which the values are written."""
     if not table.defines and not table.specialize:
@@ -115,7 +125,7 @@ def variants(table: Table) -> list[Variant]:
     for pair in pairs:
         words = [_word(name, pair[side].get(name)) for side in (0, 1) for name in shown[side]]
         label = f"[{','.join(words)}]" if words else ""
-        found[label] = Variant(label, *map(_assignments, pair))
+        found[label] = Variant(label, _assignments(pair[0]), _assignments(pair[1]), tuple(shown[1]))
     return list(found.values())
 
 

@@ -6,7 +6,7 @@ RACE, REDUNDANT = "shared-race", "redundant-barrier"
 
 _OF_KERNELS = (
     *("kernel", "doubt", "access", "own_element", "ticket", "signals"),
-    *("orders", "may_order", "runs_barrier"),
+    *("orders", "may_order", "runs_barrier", "knows_subgroups"),
 )
 #: Each check, with the relations that only it reads.
 CHECKS = {

@@ -13,7 +13,6 @@ from ..solver.terms.term import FALSE, Kind, Term, all_of, walk
 from ..solver.witness import OVER_BUDGET, can_hold, rests_on, search
 from .claims import Barriers, Claim, Pair, Side, Site
 from .data import FROM_DATA, for_any_data
-from .locations import is_matrix_access
 from .witnesses import Witness, witness_of
 
 RACE, FREE, UNDECIDED = "race", "free", "undecided"
@@ -53,15 +52,8 @@ class Kernel:
     @cached_property
     def shuffled(self) -> "Kernel":
         """With its subgroups filled in any order. A proof has to hold for that."""
-        size, facts = self.pair.runs[0].size, self.code.facts
-        knows_subgroups = (
-            any("subgroup" in name.lower() for _, name in facts.get("builtin", ()))
-            or any(kind == "elect" for _, kind, _, _ in facts.get("subgroup_operation", ()))
-            or any("subgroup" in row for row in facts.get("barrier", ()))
-            or any(is_matrix_access(self.code, row[0]) for row in facts["races.access"])
-            or any("subgroup" in row for row in facts["solver.same_across"])
-        )
-        if not (knows_subgroups and size and size[1:] == (1, 1)):
+        size = self.pair.runs[0].size
+        if not (self.code.row("races.knows_subgroups", self.entry) and size and size[1:] == (1, 1)):
             return self
         shuffled = Kernel(self.code, self.entry, in_order=False)
         shuffled.decider = self.decider

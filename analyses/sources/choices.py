@@ -1,6 +1,7 @@
 """The values that a user gives to specialisation constants, each as `NAME=VALUE`."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import combinations
 from typing import NamedTuple, TypeVar
 
 from ...ir_export.facts import BadInput
@@ -33,15 +34,22 @@ def parse_choices(choices: Iterable[str]) -> list[tuple[str, str]]:
 
 
 def specialize(
-    data: bytes, choices: Iterable[str], assembly: str | None = None
+    data: bytes, choices: Iterable[str], assembly: str | None = None, listed: Sequence[str] = ()
 ) -> tuple[bytes | BadInput, Fit]:
-    """Raises if the module cannot be read."""
+    """Raises if the module cannot be read. The values of those `listed` stand in its name."""
     from ...ir_export.spirv.specialize import Specializer, Unfit
 
     specializer = Specializer(data, assembly)
     names = frozenset(specializer.names)
+    pairs = parse_choices(choices)
     try:
-        return specializer.specialized(parse_choices(choices)), Fit(names)
+        for (name, _), (later, _) in combinations(pairs, 2) if listed else ():
+            if name in listed and name != later and specializer.ids(name) & specializer.ids(later):
+                raise Unfit(
+                    f"`{later}` sets the same constant as `{name}`, for which the project's file"
+                    f" lists values; to replace those, name it `{name}`"
+                )
+        return specializer.specialized(pairs), Fit(names)
     except Unfit as error:
         return error, Fit(names, is_fit=False)
 

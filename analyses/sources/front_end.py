@@ -137,7 +137,7 @@ def _built(source: Source) -> tuple[list[Part], Fit | None]:
     if not (build.specialize and parts and isinstance(code := parts[0].code, Code)):
         return parts, None
     try:
-        data, fit = specialize(code.data, build.specialize, code.text)
+        data, fit = specialize(code.data, build.specialize, code.text, build.listed)
     except BadInput as error:
         return [_failed(build, in_source(error, code))], None
     if isinstance(data, BadInput):

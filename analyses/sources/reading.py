@@ -27,6 +27,8 @@ class Build(NamedTuple):
     entry: Entry | None = None
     defines: tuple[str, ...] = ()
     specialize: tuple[str, ...] = ()
+    #: The specialisation constants whose values the suffix shows.
+    listed: tuple[str, ...] = ()
 
 
 class Command(NamedTuple):
@@ -128,6 +130,7 @@ def _builds(
             entry,
             (*variant.defines, *flags.defines),
             (*variant.specialize, *flags.specialize),
+            variant.listed,
         )
         for variant in variants(table)
         for entry in entries

@@ -58,11 +58,14 @@ class Specializer:
             if constant in self._ids and not name.isdigit():
                 self.names.setdefault(name, []).append(constant)
 
+    def ids(self, name: str) -> set[int]:
+        return {self._ids[constant] for constant in self.names.get(name, ())}
+
     def specialized(self, choices: Iterable[tuple[str, str]]) -> bytes:
         """A name that the module lacks is passed over. Of two values for one id, the last holds."""
         chosen: dict[int, int] = {}
         for name, text in choices:
-            for id_ in {self._ids[constant] for constant in self.names.get(name, ())}:
+            for id_ in self.ids(name):
                 chosen |= self._bits(id_, name, text)
         if not chosen:
             return self._data

@@ -4,6 +4,7 @@ import struct
 
 import pytest
 from rewriter.rewriting import Code, glsl, optimised, outcome
+from shader_tools import assemble
 
 import shaderfacts
 from shaderfacts import BadInput, Use
@@ -268,3 +269,49 @@ def test_single_edits_are_proved_too(rules):
     removal = 'remove_instruction(s), remove_instruction(v) :- store(s, d, v, _), name(d, "r.x").'
     result = outcome(data, "", rules=rules(removal), prove=True)
     assert result.data == data and "may have effects" in result.remarks[0]
+
+
+CONVERSIONS = """
+    OpCapability Shader
+    OpCapability Float16
+    OpCapability Kernel
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint Fragment %main "main" %in %out
+    OpExecutionMode %main OriginUpperLeft
+    {decoration}
+    %void = OpTypeVoid
+    %signature = OpTypeFunction %void
+    %float = OpTypeFloat 32
+    %half = OpTypeFloat 16
+    %input = OpTypePointer Input %float
+    %output = OpTypePointer Output %float
+    %in = OpVariable %input Input
+    %out = OpVariable %output Output
+    %main = OpFunction %void None %signature
+    %start = OpLabel
+    %x = OpLoad %float %in
+    %first = OpFConvert %half %x
+    %second = OpFConvert %half %x
+    %negative = OpFNegate %half %second
+    %again = OpFNegate %half %negative
+    %sum = OpFAdd %half %first %again
+    %wide = OpFConvert %float %sum
+    OpStore %out %wide
+    OpReturn
+    OpFunctionEnd
+"""
+
+
+@pytest.mark.parametrize(
+    ("decoration", "is_proved"),
+    [
+        ("", True),
+        ("OpDecorate %second FPRoundingMode RTZ", False),
+        ("OpDecorate %negative FPFastMathMode NSZ", False),
+    ],
+)
+def test_a_proof_heeds_how_an_operand_is_computed(rules, decoration, is_proved):
+    line = """rewrite_to(again, $Use(first)) :- of(_, "fadd", first, again)."""
+    data = assemble(CONVERSIONS.format(decoration=decoration))
+    result = outcome(data, "", rules=rules(line), prove=True)
+    assert result.uses == (("mine.dl:2", int(is_proved)),)

@@ -9,7 +9,7 @@ from ....ir_export.facts import BadInput
 from ...observer import Observer
 from ...project import FILE_NAME, globs
 from ...project.finding import repository
-from ...project.model import Project
+from ...project.model import Project, split_stage
 from ...project.names import LANGUAGES, STAGES
 from ...sources.entry_points import Header, is_whole_shader
 from ...sources.flags import Flags
@@ -60,7 +60,7 @@ def _tell_of_idle_patterns(project: Project, files: list[Input], observer: Obser
         if not any(globs.matches(pattern, path) for path in paths):
             observer.message(f"{project.file}: warning: `{pattern}` matches no shader")
     for stage in (stage for pipeline in project.pipelines for stage in pipeline):
-        if not (os.path.exists(stage) or os.path.exists(stage.rpartition("#")[0])):
+        if not os.path.exists(split_stage(stage)[0]):
             observer.message(f"{project.file}: warning: in [[pipelines]], there is no {stage}")
 
 

@@ -198,3 +198,13 @@ def test_a_constant_that_no_shader_has_is_refused(cli):
     settle(f'{TABLE}defines = {{ TYPE = "int" }}\nspecialize = {{ BLOK = 4 }}')
     ran = cli("lint")
     assert (ran.status, "did you mean `BLOCK`?" in ran.err) == (2, True)
+
+
+def test_a_variant_has_the_value_that_its_name_shows(cli):
+    write(Path("k.comp"), KERNEL)
+    write(Path("store.h"), "#define STORE(i) data[i] = 1\n")
+    settle(f'{TABLE}defines = {{ TYPE = "int" }}\nspecialize = {{ BLOCK = [4, 8] }}')
+    ran = cli("analyze", "--specialize", "0=2")
+    assert (ran.status, "`0` sets the same constant as `BLOCK`" in ran.err) == (2, True)
+    cli("analyze", "--specialize", "BLOCK=2")
+    assert ask("shaders.db", "SELECT module, trip_count FROM loops") == [("k.comp", 2)]
