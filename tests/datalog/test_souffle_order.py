@@ -58,6 +58,13 @@ def test_the_nearest_row_is_found_at_any_distance(engine, pick, test):
     assert sorted(derive(program(rules), ["r"], facts, engine)["r"]) == expected
 
 
+def test_the_nearest_row_keeps_to_a_far_bound(engine):
+    rules = "r(a, b) :- e(a, last), b = min x : { n(x), x > a, x <= last }."
+    assert len(ordered(rules)) > 1
+    facts = {"n": [(5,), (9000,)], "e": [(1, 4), (2, 5), (6, 8999), (7, 9000)]}
+    assert sorted(derive(program(rules), ["r"], facts, engine)["r"]) == [(2, 5), (7, 9000)]
+
+
 def test_an_aggregate_that_souffle_gets_wrong_is_refused(engine):
     rules = """r(a, 0) :- q(a).
         r(a + 1, b) :- r(a, b), a < 5, 0 = count : { e(a, x), n(x), x != b }."""

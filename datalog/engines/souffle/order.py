@@ -170,19 +170,19 @@ def _near_first(rule: Rule) -> list[Rule]:
 
 
 def _window(equation: Comparison, aggregate: Aggregate) -> Comparison | None:
-    """The far bound for a `max` below some value, or a `min` above it, that has no other limit."""
+    """The far bound for a `max` below some value, or a `min` above it, that has no key."""
     target, at = aggregate.target, aggregate.location
     if aggregate.function not in _TOWARD or not isinstance(target, Variable):
         return None
     near, far, step = _TOWARD[aggregate.function]
     match order_body([equation], frozenset(), aggregate.outer):
-        case [Fold(steps=[Scan(bounds=(bound,)) as scan, *_]), *_] if (
-            scan.constants.issuperset(scan.keys)
-            and target.primitive == "number"
-            and free_variables(bound.left) == {target.name}
-            and bound.operator.startswith(near)
+        case [Fold(steps=[Scan() as scan, *_]), *_] if (
+            scan.constants.issuperset(scan.keys) and target.primitive == "number"
         ):
-            return Comparison(far, target, Call(step, (bound.right, Constant(_WINDOW, at)), at), at)
+            for bound in scan.bounds:
+                if free_variables(bound.left) == {target.name} and bound.operator.startswith(near):
+                    end = Call(step, (bound.right, Constant(_WINDOW, at)), at)
+                    return Comparison(far, target, end, at)
     return None
 
 
