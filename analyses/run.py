@@ -19,7 +19,7 @@ from .user_rules.tables import RuleTables
 
 
 def run_rules(
-    rules: StrPath,
+    rules: StrPath | bytes,
     db: GivenDatabase,
     *,
     include_dirs: Iterable[StrPath] = (),

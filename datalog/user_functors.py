@@ -44,7 +44,7 @@ class UserFunctor(NamedTuple):
                 return None if value is None else _RESULTS[self.result](value)
             except MemoryError:
                 raise
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 shown = f"@{self.name}({', '.join(map(repr, arguments))})"
                 cause = f"{type(error).__name__}: {error}"
                 raise EngineError(f"`{shown}` failed: {cause}", self.location) from error
@@ -54,7 +54,7 @@ class UserFunctor(NamedTuple):
     def _find(self) -> Callable[..., Any]:
         try:
             found = _module(self.file, self.source).get(self.name) if self.source else None
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             message = f"cannot load {self.file}: {type(error).__name__}: {error}"
             raise RuleError(message, self.location) from error
         if not callable(found := found or _REGISTERED.get(self.name)):

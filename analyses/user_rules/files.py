@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 #: Text by absolute path. The first file includes the others; a folder to search has no text.
 RuleSources = dict[str, str | None]
 #: Each is the path of a file, or the text of one.
-GivenRules = StrPath | Iterable[StrPath]
+GivenRules = StrPath | bytes | Iterable[StrPath | bytes]
 
 _TEXT = re.compile(r"\n|:-|[.#](decl|include|output)\s|\)\.\s*$")
 
@@ -50,15 +50,17 @@ class RuleFile(NamedTuple):
         return {os.path.abspath(name): text for name, text in named}
 
 
-def rule_file(given: StrPath, include_dirs: Iterable[StrPath] = ()) -> RuleFile:
+def rule_file(given: StrPath | bytes, include_dirs: Iterable[StrPath] = ()) -> RuleFile:
     folders = tuple(map(Path, include_dirs))
+    if isinstance(given, bytes):
+        return RuleFile(Path("<rules>"), given.decode("utf-8-sig", "replace"), folders)
     if isinstance(given, str) and _TEXT.search(given) and not os.path.isfile(given):
         return RuleFile(Path("<rules>"), given, folders)
     return RuleFile(Path(given), None, folders)
 
 
 def rule_files(given: GivenRules, include_dirs: Iterable[StrPath] = ()) -> list[RuleFile]:
-    each = [given] if isinstance(given, str | os.PathLike) else given
+    each = [given] if isinstance(given, str | bytes | os.PathLike) else given
     return [rule_file(one, include_dirs) for one in each]
 
 

@@ -32,7 +32,17 @@ _KINDS = (
 _FAMILY = {kind: family for family in _KINDS for kind in family}
 # Columns of these names hold only the words that the library's comments and rules spell out.
 _CLOSED = {"class", "dialect", "kind", "mark", "measure", "mode", "reason", "relation", "scalar"}
-_CLOSED |= {"stage", "storage"}
+_CLOSED |= {"stage", "storage", "within", "semantics", "direction", "execution", "scope"}
+# These hold the same words as another column.
+_LIKE = {("barrier", "memory"): "execution", ("subgroup_operation", "scope"): "execution"}
+# The `name` of these is one of SPIR-V's, or else one of NIR's, of which there is no list.
+_ENUMERATIONS = {
+    "builtin": "BuiltIn",
+    "capability": "Capability",
+    "decoration": "Decoration",
+    "member_decoration": "Decoration",
+    "execution_mode": "ExecutionMode",
+}
 
 
 def warnings_of(program: Program, library_file: str) -> list[Caution]:
@@ -42,7 +52,7 @@ def warnings_of(program: Program, library_file: str) -> list[Caution]:
     for rules in every if library_file in program.sources else ():
         for rule in rules:
             uses = _uses(rule, program)
-            found.update(_mixed_kinds(uses))
+            found.update(_mixed_kinds(rule, uses))
             found.update(_impossible_symbols(rule, uses, program, library_file))
     return sorted(one for one in found if one.location.file != library_file)
 
@@ -60,7 +70,7 @@ def _uses(rule: Rule, program: Program) -> list[_Use]:
     ]
 
 
-def _mixed_kinds(uses: list[_Use]) -> Iterator[Caution]:
+def _mixed_kinds(rule: Rule, uses: list[_Use]) -> Iterator[Caution]:
     first: dict[str, tuple[str, str]] = {}
     for term, relation, column in uses:
         kind = column.type.removeprefix(library.QUALIFIER)
@@ -76,6 +86,18 @@ def _mixed_kinds(uses: list[_Use]) -> Iterator[Caution]:
                 f"`{written_name(term.name)}` is a `{other}` in `{source}`, but column "
                 f"`{column.name}` of `{relation}` takes a `{kind}`; {advice}",
             )
+    for node in walk(rule.body):
+        match node:
+            case Comparison("=" | "!=", Variable(left), Variable(right)) if (
+                left in first and right in first
+            ):
+                (one, _), (other, _) = first[left], first[right]
+                if _FAMILY[one] != _FAMILY[other]:
+                    yield Caution(
+                        node.location,
+                        f"`{written_name(left)}` is a `{one}` and `{written_name(right)}` a "
+                        f"`{other}`, so they are never equal; check the order of the columns",
+                    )
 
 
 def _impossible_symbols(
@@ -94,14 +116,25 @@ def _impossible_symbols(
         ):
             continue
         for symbol in compared[term.name] if isinstance(term, Variable) else [term]:
-            if isinstance(symbol, Constant) and not _can_hold(
-                column.name, text := str(symbol.value)
+            if isinstance(symbol, Constant) and (
+                advice := _advice(relation, column.name, text := str(symbol.value))
             ):
-                advice = suggestion(text, _known(column.name), '"')
-                advice = advice or f"see `shaderfacts relations {relation}`"
                 yield Caution(
                     symbol.location, f'no `{column.name}` of `{relation}` is "{text}"; {advice}'
                 )
+
+
+def _advice(relation: str, column: str, text: str) -> str:
+    """Nothing, if a fact may hold this text."""
+    if column == "name" and relation in _ENUMERATIONS:
+        from ...ir_export.spirv.binary.grammar import all_enumerants
+
+        names = [name for name, _ in all_enumerants(_ENUMERATIONS[relation]).values()]
+        return "" if text in names else suggestion(text, names, '"', likeness=0.9)
+    column = _LIKE.get((relation, column), column)
+    if _can_hold(column, text):
+        return ""
+    return suggestion(text, _known(column), '"') or f"see `shaderfacts relations {relation}`"
 
 
 def _can_hold(column: str, text: str) -> bool:
@@ -117,7 +150,9 @@ def _can_hold(column: str, text: str) -> bool:
 def _known(column: str) -> Set[str]:
     from ...ir_export.vocabulary import spirv_ops
 
-    return spirv_ops() if column == "op" else _words()[column]
+    if column == "op":
+        return spirv_ops()
+    return _words()[column] | {one for one in _derived().get(column, ()) if isinstance(one, str)}
 
 
 @cache

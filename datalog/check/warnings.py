@@ -17,9 +17,9 @@ class Caution(NamedTuple):
         return f"{self.location}: warning: {self.message}"
 
 
-def suggestion(name: str, known: Iterable[str], quote: str = "`") -> str:
+def suggestion(name: str, known: Iterable[str], quote: str = "`", likeness: float = 0.6) -> str:
     others = {other.lower(): other for other in known if other != name}
-    near = get_close_matches(name.lower(), others, n=1)
+    near = get_close_matches(name.lower(), others, n=1, cutoff=likeness)
     return f"did you mean {quote}{others[near[0]]}{quote}?" if near else ""
 
 

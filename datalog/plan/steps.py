@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -175,14 +175,17 @@ def scans(steps: Iterable[Step]) -> Iterable[Scan]:
             yield from scans(step.steps)
 
 
-def order_of(steps: Iterable[Step]) -> str:
-    """The relations, as they are joined."""
-    parts = []
+def order_of(steps: Sequence[Step], around: Sequence[Scan] = ()) -> str:
+    """The relations, as they are joined. One that is read twice has the atom's line and column."""
+    parts, every = [], around or list(scans(steps))
     for step in steps:
         if isinstance(step, Scan) and not step.atom.relation.endswith(GONE):
-            parts.append(written_name(step.atom.relation))
+            atom = step.atom
+            is_twice = sum(other.atom.relation == atom.relation for other in every) > 1
+            place = f"@{atom.location.line}:{atom.location.column}" * is_twice
+            parts.append(written_name(atom.relation) + place)
         elif isinstance(step, Fold):
-            parts.append(f"{step.aggregate.function}{{{order_of(step.steps)}}}")
-        elif isinstance(step, Exists) and (inner := order_of(step.steps)):
+            parts.append(f"{step.aggregate.function}{{{order_of(step.steps, every)}}}")
+        elif isinstance(step, Exists) and (inner := order_of(step.steps, every)):
             parts.append(f"!{inner}" if step.negated else inner)
     return ", ".join(parts)

@@ -89,7 +89,8 @@ def parse_query(program: Program, text: str) -> Query:
     atom = parse_atom(text, "query")
     for term in atom.arguments:
         if show(term) != WILDCARD and not _is_literal(term):
-            raise RuleError("a query's arguments are constants or `_`", term.location)
+            whole = "; give a record whole, or put `_` in its place" * is_constructor(term)
+            raise RuleError(f"a query's arguments are constants or `_`{whole}", term.location)
     fresh = FreshNames()
     atom.arguments = tuple(fresh.like(t) if isinstance(t, Variable) else t for t in atom.arguments)
     infer_types([atom], Declared(program.relations, program.types, {}))

@@ -94,14 +94,12 @@ class Search:
             rule = self._without_autoinc(written)
             nothing = replace(rule.head, arguments=())
             parts = [
-                Part(
-                    literal, flatten(replace(rule, head=nothing, body=(literal,)), self._fresh).body
-                )
-                for literal in rule.body
+                Part(shown, flatten(replace(rule, head=nothing, body=(one,)), self._fresh).body)
+                for shown, one in zip(written.body, rule.body, strict=True)
             ]
             flat = flatten(replace(rule, body=()), self._fresh)
             if flat.body:  # Expressions in the head are conditions too.
-                parts.append(Part(rule.head, flat.body))
+                parts.append(Part(written.head, flat.body))
             self._flattened[written] = flat.head, parts
         return self._flattened[written]
 

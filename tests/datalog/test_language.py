@@ -393,6 +393,15 @@ def test_a_functor_cannot_give_what_is_no_text(full_engine):
         derive(load(text), ["r"], {}, full_engine)
 
 
+def test_a_functor_that_exits_has_failed(full_engine):
+    @functor
+    def leaves():
+        raise SystemExit(0)
+
+    with pytest.raises(EngineError, match="failed: SystemExit"):
+        derive(load(f".functor leaves(): number\n{ONE}r(@leaves())."), ["r"], {}, full_engine)
+
+
 def test_macros_reach_across_includes(tmp_path):
     (tmp_path / "h.dl").write_text("#ifndef H\n#define H 4\n.decl r(a: number)\n#endif\n")
     (tmp_path / "m.dl").write_text('#include "h.dl"\n#include "h.dl"\n// Why.\nr(H).')

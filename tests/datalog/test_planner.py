@@ -1,5 +1,6 @@
 """The order of a rule's atoms is the planner's, unless `.plan` gives one."""
 
+import re
 import sqlite3
 from itertools import permutations
 
@@ -30,7 +31,7 @@ def plan_of(rule):
 
 
 def orders(plan):
-    return [origin.order for origin in prepare(plan).origins]
+    return [re.sub(r"@[\d:]+", "", origin.order) for origin in prepare(plan).origins]
 
 
 @pytest.mark.parametrize(
@@ -92,3 +93,10 @@ def test_planned_programs_give_the_same_rows(engine):
         evaluator.run(facts)
         expected = sample.evaluate()
         assert all(evaluator.rows(name) == sorted(expected[name]) for name in sample.wanted), seed
+
+
+def test_the_profile_tells_the_atoms_of_one_relation_apart(full_engine):
+    plan, profile = plan_of("r(x, y) :- kind(x, k), kind(y, k). .plan 0: (2, 1)"), Profile()
+    prepare(plan, full_engine).run({"kind": [(1, 2)]}, profile=profile)
+    ((order,),) = (cost.orders for cost in profile.costs())
+    assert re.fullmatch(r"kind@\d+:24, kind@\d+:12", order)

@@ -1,5 +1,7 @@
 """Rules are cut and ordered for Soufflé, and mean what they did."""
 
+import json
+
 import pytest
 
 from shaderfacts.datalog import derive, load_program
@@ -103,3 +105,25 @@ def test_the_wildcards_of_an_inline_rule_are_its_own(engine):
         r(a, b) :- p([a, _], _), second(b), 0 = count : { n(x), q(y), x + y = a }."""
     facts = {"e": [(1, 2)], "n": [], "q": []}
     assert derive(program(PAIRS + rules), ["r"], facts, engine)["r"] == [(1, 2)]
+
+
+@pytest.mark.parametrize(
+    ("aggregate", "result"),
+    [
+        ("max b : p([_, b], _)", 7),
+        ("count : { p([5, _], _) }", 3),
+        ("count : { p(pair, _), pair = [_, b], b > 6 }", 2),
+        ("sum a : p([a, _], _)", 16),
+    ],
+)
+def test_an_aggregate_over_one_atom_takes_records_apart(engine, aggregate, result):
+    rows = "p([1, 2], 0). p([5, 6], 0). p([5, 7], 0). p([5, 7], 1). p(nil, 0).\n"
+    rules = f"{PAIRS}{rows}r(0, total) :- total = {aggregate}."
+    assert derive(program(rules), ["r"], {}, engine)["r"] == [(0, result)]
+
+
+def test_a_record_keeps_its_backslashes_and_quotes(engine):
+    rules = ".type Named = [s: symbol]  .decl s(s: symbol)  .input s  .decl t(x: Named)"
+    text = 'C:\\new\\src "a\\"b", x'
+    rows = derive(program(f"{rules}  t([s]) :- s(s)."), ["t"], {"s": [(text,)]}, engine)["t"]
+    assert [json.loads(row[0]) for row in rows] == [[text]]

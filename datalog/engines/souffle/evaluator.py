@@ -1,9 +1,11 @@
 """Runs a program on the Soufflé binary."""
 
+import re
 import shutil
 import subprocess
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,7 +14,8 @@ from ...errors import EngineError, LimitExceeded
 from ...files.reading import read_facts
 from ...files.writing import write_facts
 from ...plan.steps import Plan, scans
-from ...schema import Relation, Row
+from ...records import canonical
+from ...schema import Column, Relation, Row, Value
 from ...syntax.tree import Atom, Rule
 from ...tables import canonical_rows
 from ..evaluator import Evaluator, Facts
@@ -21,6 +24,7 @@ from .text import program_text
 
 # Quoted fields carry tabs and line breaks, which Soufflé's plain format cannot.
 _QUOTED = {"rfc4180": "true"}
+_BACKSLASH = re.compile(r'\\(?!")')
 # Passes that take seconds on hundreds of relations and gain nothing here, or that would add or
 # drop atoms of a rule which has a plan.
 _UNWANTED_PASSES = (
@@ -121,14 +125,24 @@ def _run(binary: str, folder: Path, flags: Sequence[str], limits: Limits) -> Non
 
 
 def _read_result(path: Path, relation: Relation) -> list[Row]:
-    rows = read_facts(path, relation, _QUOTED)
-    if all(column.primitive != "symbol" for column in relation.columns):
-        return rows
-    # Soufflé both doubles a quote and puts a backslash before it.
-    return [
-        tuple(
-            v.replace('\\"', '"') if c.primitive == "symbol" else v
-            for v, c in zip(row, relation.columns, strict=True)
-        )
-        for row in rows
-    ]
+    if all(column.primitive not in ("symbol", "record") for column in relation.columns):
+        return read_facts(path, relation, _QUOTED)
+    columns = (
+        one._replace(primitive="symbol") if one.primitive == "record" else one
+        for one in relation.columns
+    )
+    rows = read_facts(path, relation._replace(columns=tuple(columns)), _QUOTED)
+    return [tuple(map(partial(_unescaped, relation), relation.columns, row)) for row in rows]
+
+
+def _unescaped(relation: Relation, column: Column, value: Value) -> Value:
+    """Soufflé puts a backslash before a quote, and none before a backslash."""
+    if column.primitive == "symbol":
+        return str(value).replace('\\"', '"')
+    if column.primitive != "record":
+        return value
+    try:
+        return canonical(_BACKSLASH.sub(r"\\\\", str(value)), column.type, relation.composites)
+    except ValueError:
+        cause = f"a record of `{relation.name}` has a symbol that ends in a backslash"
+        raise EngineError(f"{cause}, which Soufflé cannot write", relation.location) from None

@@ -85,7 +85,16 @@ def _is_tabled(aggregate: Aggregate) -> bool:
     sources = [part for part in aggregate.body if isinstance(part, Atom)]
     mentions = [variable.name for variable in variables(sources)]
     has_repeats = len(mentions) > len(set(mentions))
-    return len(sources) > 1 or has_repeats or any(map(_is_generator, aggregate.body))
+    is_generating = any(map(_is_generator, aggregate.body))
+    return len(sources) > 1 or has_repeats or is_generating or unpacks_one_atom(aggregate)
+
+
+def unpacks_one_atom(aggregate: Aggregate) -> bool:
+    """Soufflé aborts on such a pattern, unless a second atom makes it table the matches."""
+    sources = [part for part in aggregate.body if isinstance(part, Atom)]
+    given = {t.name for a in sources for t in a.arguments if isinstance(t, Variable)}
+    patterns = filter(is_constructor, walk(aggregate.body))
+    return len(sources) == 1 and not free_variables(*patterns) <= given | aggregate.outer
 
 
 def check_aggregates(rule: Rule, stratum: Set[str]) -> None:

@@ -18,12 +18,15 @@ from ...syntax.tree import (
     Rule,
     Variable,
     atoms,
+    free_variables,
     map_children,
     variables,
     walk,
     written_name,
 )
-from .order import Ordered, Orderer, can_order, check_aggregates, uncut
+from .order import Ordered, Orderer, can_order, check_aggregates, uncut, unpacks_one_atom
+
+_ALWAYS = "always"
 
 
 class Text(NamedTuple):
@@ -80,6 +83,7 @@ def program_text(
     names = {name: f"r{i}_{name.replace('.', '_')}" for i, name in enumerate(program.relations)}
     names |= {part.relation: f"part{i}" for i, part in enumerate(orderer.parts)}
     lines = ['.pragma "RamSIPS" "strict"']  # Atoms are joined as they stand.
+    lines.append(f".decl {_ALWAYS}() {_ALWAYS}().")
     lines += (_type_text(program, name) for name in program.types.composite_bases)
     for name in (name for stratum in needed for name in stratum):
         relation = program.relations[name]
@@ -142,6 +146,8 @@ def _rule_text(
     for aggregate in (node for node in walk(nodes) if isinstance(node, Aggregate)):
         # Here a name tells matches apart, even if it occurs once.
         alone -= {name for name in aggregate.counted if written_name(name) != WILDCARD}
+        if unpacks_one_atom(aggregate):
+            alone -= free_variables(*aggregate.body)
 
     def spell(variable: Variable) -> str:
         if mentions[variable.name] == 1 and variable.name in alone and not is_subsumption:
@@ -154,6 +160,8 @@ def _rule_text(
             copy.relation = names[copy.relation]
         elif isinstance(copy, Call):
             copy.target_type = _type_name(copy.composite or copy.primitive)
+        elif isinstance(copy, Aggregate) and unpacks_one_atom(copy):
+            copy.body = (*copy.body, Atom(_ALWAYS, (), copy.location))
         return copy
 
     body = [show(renamed(literal), spell) for literal in rule.body]

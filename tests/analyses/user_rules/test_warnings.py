@@ -40,6 +40,23 @@ def run(cli, db, rule):
             '3:47: warning: no `storage` of `variable` is "Workgroup"; did you mean "workgroup"?',
         ),
         (
+            'r(v) :- barrier(v, _, "workgrup").',
+            '3:23: warning: no `memory` of `barrier` is "workgrup"; did you mean "workgroup"?',
+        ),
+        (
+            'r(v) :- divergent_instruction(v, "qaud").',
+            '3:34: warning: no `within` of `divergent_instruction` is "qaud"; did you mean "quad"?',
+        ),
+        (
+            'r(v) :- builtin(v, "FragCord").',
+            '3:20: warning: no `name` of `builtin` is "FragCord"; did you mean "FragCoord"?',
+        ),
+        (
+            "r(v) :- instruction(v, _, _, _, t), in_loop(b, _), b = t.",
+            "3:54: warning: `b` is a `Block` and `t` a `Type`, so they are never equal;"
+            " check the order of the columns",
+        ),
+        (
             "r(v) :- load(v, _). .plan 0: (1, 2)",
             "3:1: warning: this rule's `.plan` is ignored; each order must number every atom"
             " once, from 1",
@@ -58,6 +75,7 @@ def test_a_slip(cli, db, rule, warning):
         "r(v) :- load(v, _place), 0 < count : { operand(user, _, v), load(other, _) }.",
         "r(v) :- loop(loop, _, _, _), instruction(v, loop, _, _, _), variable(v, _, _, _).",
         'r(v) :- instruction(v, _, op, _, _), (op = "image_sample_implicit_lod"; op = "load_ubo").',
+        'r(v) :- builtin(v, "VertexIdZeroBase"), memory_model(_, _, "Vulkan").',
         'r(v) :- name(v, "anything"), dead_write(v, _, "self_copy"), type(_, _, "", _, _, _, _).',
     ],
 )
