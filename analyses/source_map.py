@@ -125,14 +125,25 @@ class SourceMap:
         while self._placed and not self.line(id_) and (function := self.function(id_)) not in seen:
             seen.add(function)
             calls = [call for call, callee in self._rows("call") if callee == function]
-            if self._has_lines(function) or not calls:
+            if self.first_line(function) is not None or not calls:
                 break
             id_ = next((call for call in calls if call in preferred), calls[0])
         return id_
 
-    def _has_lines(self, function: int | None) -> bool:
+    def first_line(self, function: int | None) -> int | None:
         after = bisect_left(self._placed, function or 0)
-        return after < len(self._placed) and self.function(self._placed[after]) == function
+        if after < len(self._placed) and self.function(self._placed[after]) == function:
+            return int(self._index("source_line")[self._placed[after]][2])
+        return None
+
+    def place_in_statement(self, id_: int) -> Place:
+        """Compilers give no line to the blocks of `?:` or `clip`; the last one holds."""
+        place, before = self.place(id_), bisect_left(self._placed, self.point(id_)) - 1
+        function = self.function(self.point(id_))
+        if place.line or not function or before < 0 or self._placed[before] < function:
+            return place
+        file, line, source, *_ = self.place(self._placed[before])
+        return place._replace(file=file, line=line, source=source)
 
     def place(self, id_: int) -> Place:
         loop = self.row("loop_construct", id_)
@@ -150,9 +161,12 @@ class SourceMap:
         at = bisect_left(functions, id_, key=lambda row: row[3])
         return functions[at][0] if at < len(functions) and functions[at][0] <= id_ else None
 
+    def text(self, file: int) -> str:
+        return str(self._index("source_file")[file][2])
+
     def quote(self, file: int, line: int) -> str | None:
         if file not in self._texts:
-            self._texts[file] = self._index("source_file")[file][2].split("\n")
+            self._texts[file] = self.text(file).split("\n")
         text = self._texts[file]
         return (text[line - 1].rstrip() or None) if 0 < line <= len(text) else None
 

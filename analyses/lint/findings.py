@@ -13,8 +13,9 @@ from ..races.verdicts import KernelRow
 from ..source_map import Place, SourceMap
 from ..sources.front_end import Code
 from ..user_rules.loading import DEFAULT_LIMITS
-from . import ASKED_FLOW, COMPARES, FINDING, MISSED, NOTE, SUSPECT
+from . import ASKED_FLOW, COMPARES, FINDING, MISSED, NOTE, SUSPECT, UNLESS_NAMED
 from .checks import Choice
+from .folded_reads import read_in_source
 from .module_text import ModuleText, module_text
 
 _MOST_NOTES = 4
@@ -49,9 +50,9 @@ def wanted_by(choice: Choice, own: Iterable[Fitted], engine: str | None) -> Want
     """The chosen findings, and what the user's checks read."""
     inputs = sorted({name for checks in own for name in checks.inputs})
     read = [name for name in inputs if not library.public_relations()[name].is_input]
-    shipped = FINDING, NOTE, SUSPECT, MISSED, ASKED_FLOW, "implied_value", *solver.READS
+    shipped = FINDING, NOTE, SUSPECT, MISSED, ASKED_FLOW, UNLESS_NAMED, "implied_value"
     compared = races.reads(filter(choice.has, races.CHECKS))
-    return Wanted((*shipped, COMPARES, *compared, *read), engine, narrow=choice)
+    return Wanted((*shipped, *solver.READS, COMPARES, *compared, *read), engine, narrow=choice)
 
 
 def lint_batch(
@@ -72,7 +73,7 @@ def _examined(own: Sequence[Fitted], code: Code, facts: Facts) -> Examined:
     source = SourceMap(lambda relation: facts.get(relation, ()))
     alarms, kernels = alarms_of(facts, source, own)
     findings = [
-        Finding(check, message, source.place(shown), _notes(source, others))
+        Finding(check, message, source.place_in_statement(shown), _notes(source, others))
         for at, check, message, others in alarms
         for shown in [source.in_source(at, [other for other, _ in others])]
     ]
@@ -84,7 +85,8 @@ def alarms_of(
     facts: Facts, source: SourceMap, own: Sequence[Fitted] = ()
 ) -> tuple[list[Alarm], list[KernelRow]]:
     """The findings by their ids, given a module's facts and what `wanted_by` derives of them."""
-    rows: list[Row] = list(facts.get(FINDING, ()))
+    spared = {(write, "dead-write") for write in read_in_source(facts[UNLESS_NAMED], source)}
+    rows: list[Row] = [row for row in facts.get(FINDING, ()) if row[:2] not in spared]
     if facts[SUSPECT]:
         from ..solver.suspects import confirmed
 
@@ -108,7 +110,7 @@ def _notes(source: SourceMap, others: list[tuple[int, str]]) -> tuple[Note, ...]
     """The first few, with one for each line."""
     notes: dict[object, Note] = {}
     for other, message in others:
-        place = source.place(other)
+        place = source.place_in_statement(source.in_source(other, ()))
         if len(notes) == _MOST_NOTES and (message, place.key) not in notes:
             break
         notes[message, place.key] = Note(message, place)

@@ -28,8 +28,8 @@ def examine(
         for kernel in kernels:
             if RACE in checks and code.row("races.kernel", kernel.entry):
                 reported = _reported(kernel, source)
-                for (write, other), words in reported.items():
-                    alarms.append((write, RACE, words.message(), [(other, words.note())]))
+                for (write, _), words in reported.items():
+                    alarms.append((write, RACE, words.message(), words.notes()))
                 rows.append(_row(kernel, source, reported))
         if REDUNDANT in checks:
             alarms += [(at, REDUNDANT, _REDUNDANT, []) for at in redundant_barriers(code, kernels)]

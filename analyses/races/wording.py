@@ -31,8 +31,14 @@ class Wording:
             return ""
         return "; or, if the pipeline requires another subgroup size, give it as --subgroup-size"
 
-    def note(self) -> str:
-        return f"{self.who(self._second)} {self.verb(self._second)} it here"
+    def notes(self) -> list[tuple[int, str]]:
+        """The other access, and the calls in other files at which the two ways part."""
+        second, place = self._second, self._source.place
+        notes = [(second.access, f"{self.who(second)} {self.verb(second)} it here")]
+        for party in self._witness.parties:
+            if place(call := self._parting(party)).file != place(party.access).file:
+                notes.append((call, f"{self.who(party)} gets there by this call"))
+        return notes
 
     def argument(self) -> list[Step]:
         """Why it is a race, step by step."""
@@ -100,8 +106,8 @@ class Wording:
     def when(self, party: Party) -> str:
         numbers = ", ".join(str(iteration) for _, iteration in party.iterations)
         parts = [f"iteration{'s' * (len(party.iterations) > 1)} {numbers}"] if numbers else []
-        if self._first.calls != self._second.calls and party.calls:
-            parts.append(f"called at {self.line(self._parting(party))}")
+        if (call := self._parting(party)) != party.access:
+            parts.append(f"called at {self.line(call)}")
         return f" ({'; '.join(parts)})" if parts else ""
 
     def given(self) -> str:

@@ -42,10 +42,7 @@ def finding_changes(
     choice = checks.choose((), (), [], project)
     changed = {}
     for source, names in _by_source([*before.ids, *after.ids]).items():
-        old, new = (
-            {name: read_code(side.connection, side.ids[name]) for name in names if name in side.ids}
-            for side in (before, after)
-        )
+        old, new = _codes(before, names), _codes(after, names)
         if new and old != new:
             changed[source] = old, new
     items = [
@@ -64,6 +61,13 @@ def finding_changes(
             changes.new.extend(now[at] for at in unmatched(new_keys, old_keys))
             changes.mended.extend(was[at] for at in unmatched(old_keys, new_keys))
     return FindingChanges(*map(once_each, changes))
+
+
+def _codes(side: Side, names: list[str]) -> dict[str, Code]:
+    """As in `lint`, a `.spv` does not count beside its source."""
+    own = [name for name in names if name in side.ids]
+    own = [name for name in own if not name.endswith(".spv")] or own
+    return {name: read_code(side.connection, side.ids[name]) for name in own}
 
 
 def _by_source(names: Iterable[str]) -> dict[str, list[str]]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 # Starting a compiler costs about as much as analysing so many bytes of SPIR-V.
 _COMPILER_WEIGHT = 50_000
+_RENUMBERING = re.compile(rb"(?m)(?:^|(?<=^\xef\xbb\xbf))(?=[ \t]*#[ \t]*line[ \t]+\d)")
+_NAMING = re.compile(rb'#[ \t]*line[ \t]+\d+[ \t]*"')
 
 
 class Build(NamedTuple):
@@ -106,6 +109,10 @@ def _to_compile(input_: Input, kind: str, content: bytes, table: Table, flags: F
         # An imported module's entry points are not its importer's.
         texts = [text for _, text in headers.values()] if b"include" in content else []
         entries = find_entries(input_.path, kind, table, content, texts)
+        every = [content, *(text for _, text in headers.values())]
+        if b"__LINE__" not in b"".join((*every, ascii((table, flags.defines)).encode())):
+            content = _with_own_numbers(content)
+            headers = {path: (n, _with_own_numbers(text)) for path, (n, text) in headers.items()}
     return Source(
         kind,
         input_.name,
@@ -119,6 +126,11 @@ def _to_compile(input_: Input, kind: str, content: bytes, table: Table, flags: F
         table.compiler if kind == "hlsl" else None,
         command,
     )
+
+
+def _with_own_numbers(text: bytes) -> bytes:
+    """A `#line` that names no other file would point results at the wrong lines of this one."""
+    return text if _NAMING.search(text) else _RENUMBERING.sub(b"//", text)
 
 
 def _builds(

@@ -1,4 +1,5 @@
 import json
+import subprocess
 from contextlib import chdir
 from pathlib import Path
 
@@ -128,6 +129,18 @@ def test_findings_that_are_new_or_mended_but_not_those_that_moved(cli):
     line = "old/a.comp:5: the value stored to `mended` is never read [dead-write]"
     assert f"mended findings: 1\n  {line}\n" in cli("report", "old.db", "new.db").out
     assert "findings" not in cli("report", "old.db", "new.db", "--no-findings").out
+
+
+def test_a_stale_binary_beside_its_source_brings_no_finding(cli):
+    start = "#version 450\nlayout(binding = 0) buffer B { float o; };\nvoid main() {\n"
+    for side, gap in (("old", ""), ("new", "\n\n")):
+        source = write(Path(side, "a.comp"), f"{start}float moved = o;\n}}\n")
+        command = ["glslangValidator", "--quiet", "-g", "-V", source, "-o", f"{source}.spv"]
+        subprocess.run(command, check=True)
+        write(Path(source), f"{start}{gap}float moved = o;\n}}\n")
+        analyze(side, f"{side}.db")
+    findings = json.loads(cli("report", "old.db", "new.db", "--format", "json").out)["findings"]
+    assert findings == {"new": [], "mended": []}
 
 
 def test_the_change_by_opcode_between_two_nir_dumps(cli):

@@ -12,7 +12,7 @@ from ..found import Found
 from .identity import Identity, below, identity, unmatched
 
 _KEY, _FORMAT = "shaderfacts_baseline", 1
-_FIELDS = (*Identity._fields, "after")
+_FIELDS = (*Identity._fields, "after", "shader")
 #: Whether a run could find something, given the real paths of a shader and a file, and a check.
 WasChecked = Callable[[str, str, str], bool]
 
@@ -86,15 +86,19 @@ def _parse(text: str, may_be_empty: bool) -> list[_Entry]:
     whole = json.loads(text)
     if whole[_KEY] != _FORMAT:
         raise ValueError
-    rows = [
-        [*(row[name] for name in _FIELDS), row.get("shader", row["file"])]
-        for row in whole["findings"]
-    ]
+    filled = ({**_usual(row["file"]), **row} for row in whole["findings"])
+    rows = [[row[name] for name in _FIELDS] for row in filled]
     if not all(isinstance(value, str) for row in rows for value in row):
         raise TypeError
     return [_Entry(Identity(*row[:-2]), *row[-2:]) for row in rows]
 
 
 def _as_json(entry: _Entry) -> dict[str, str]:
-    own = {} if entry.shader == entry.identity.file else {"shader": entry.shader}
-    return {**entry.identity._asdict(), "after": entry.after, **own}
+    row = {**entry.identity._asdict(), "after": entry.after, "shader": entry.shader}
+    usual = _usual(entry.identity.file)
+    return {name: value for name, value in row.items() if usual.get(name) != value}
+
+
+def _usual(file: str) -> dict[str, str]:
+    """What an entry leaves out."""
+    return {"through": "", "shader": file}

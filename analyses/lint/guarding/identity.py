@@ -20,6 +20,8 @@ class Identity(NamedTuple):
     subject: str
     #: Its line of source, or else its instruction.
     code: str
+    #: As in `Found`, joined by commas.
+    through: str
 
 
 def identity(found: Found, root: Path) -> Identity:
@@ -27,7 +29,9 @@ def identity(found: Found, root: Path) -> Identity:
     code = code_of(place.source or place.instruction)
     # For HLSL, glslang and DXC move the entry point's body to `@main` and `src.main`.
     function = (place.function or "").removeprefix("@").removeprefix("src.")
-    return Identity(below(root, found.file), function, finding.check, subject(finding), code)
+    through = ", ".join(sorted(below(root, file) for file in found.through))
+    file = below(root, found.file)
+    return Identity(file, function, finding.check, subject(finding), code, through)
 
 
 def below(root: Path, path: str) -> str:

@@ -17,6 +17,7 @@ STALE_DESCRIPTION = "A comment that silences nothing."
 _IGNORE = re.compile(r"(?i)shaderfacts\s*:\s*ignore\s*\[([^\]\n]*)\]")
 _STRING_OR_COMMENT = r'(?s)"[^"\n]*"|(//[^\n]*|/\*.*?(?:\*/|\Z)%s)'
 _BROKEN = re.compile(r"[-+*/=,?&|^<>]\n|[\w)\]]\n[-+*/=,?:&|^<>.]")
+_LONGEST_STATEMENT = 20
 
 
 class _Ignore(NamedTuple):
@@ -91,13 +92,18 @@ def _ignores(text: str, path: str) -> Iterator[_Ignore]:
         for ignore in _IGNORE.finditer(comment[0]):
             own = text.count("\n", 0, comment.start() + ignore.start())
             target = next((at for at in range(own, len(lines)) if _is_code(lines[at])), own)
-            silenced = range(target + 1, _last_line(lines, target) + 2)
+            silenced = range(_first_line(lines, target) + 1, _last_line(lines, target) + 2)
             for check in ignore[1].lower().replace(",", " ").split():
                 yield _Ignore(own + 1, sources[own].rstrip(), check, silenced, depths[target] > 0)
 
 
 def _is_code(line: str) -> bool:
     return bool(line) and not line.startswith("#")
+
+
+def _first_line(lines: list[str], inner: int) -> int:
+    starts = range(max(0, inner - _LONGEST_STATEMENT), inner)
+    return next((first for first in starts if _last_line(lines, first) >= inner), inner)
 
 
 def _last_line(lines: list[str], first: int) -> int:

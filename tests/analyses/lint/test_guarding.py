@@ -217,3 +217,42 @@ def test_sarif_has_what_code_scanning_reads(lint, monkeypatch):
     rule = first["tool"]["driver"]["rules"][warning["ruleIndex"]]
     assert rule["fullDescription"]["text"].startswith("A store that nothing can observe")
     assert "## Mended" in rule["help"]["markdown"]
+
+
+HELPERS = """shared float tile[64];
+void wait() { barrier(); }
+void put(uint i) { tile[i] = 1.0; }
+float get(uint i) { return tile[i]; }
+"""
+
+
+@pytest.mark.parametrize(
+    ("check", "body"),
+    [("divergent-barrier", "if (me < 9) wait();"), ("shared-race", "put(me); o = get(63 - me);")],
+)
+def test_each_shader_that_misuses_a_helper_has_a_finding_of_its_own(lint, places, check, body):
+    def kernel(name):
+        start = START.replace("void", 'layout(local_size_x = 64) in;\n#include "helpers.h"\nvoid')
+        write(Path(name), f"{start}uint me = gl_LocalInvocationID.x;\n{body}\n}}\n")
+
+    write(Path("helpers.h"), HELPERS)
+    kernel("old.comp")
+    assert lint(".", "--baseline", "known.json", "--update-baseline").status == 0
+    kernel("young.comp")
+    assert [place.split()[1] for place in places(".")] == [check, check]
+    ran = lint(".", "--baseline", "known.json")
+    assert (ran.status, "young.comp" in ran.out, "old.comp" in ran.out) == (1, True, False)
+
+
+def test_a_comment_at_the_end_of_an_expression_covers_its_start(places):
+    shader("float a = o;", "float b = max(o,", "o", "); // shaderfacts: ignore[dead-write]")
+    write(Path("b.comp"), Path("a.comp").read_text().replace("max(o,\no\n)", "o +\no"))
+    found = places("a.comp", "b.comp", "--stale-ignores")
+    assert found == ["a.comp:4 dead-write", "b.comp:4 dead-write"]
+
+
+def test_lines_are_counted_as_in_an_editor(places):
+    shader("#line 100", "float a = o; // shaderfacts: ignore[dead-write]", "float b = o;")
+    assert places("a.comp", "--stale-ignores") == ["a.comp:6 dead-write"]
+    shader("#line 100", "float b = __LINE__;")
+    assert places("a.comp") == ["a.comp:100 dead-write"]

@@ -52,3 +52,32 @@ def test_a_payload_that_slang_copies_from_ray_to_ray_is_no_dead_write():
             result[0] = hit.distance;
         }}"""
     assert lint({"a.slang": source}) == []
+
+
+@pytest.mark.skipif(not shutil.which("slangc"), reason="`make test` installs slangc")
+@pytest.mark.parametrize("name", ["a.hlsl", "a.slang"])
+def test_what_a_false_constant_hides_still_counts_as_a_read(name):
+    source = """RWStructuredBuffer<float> data; static const bool FOG = false;
+        [numthreads(1, 1, 1)]
+        void main() {
+            float fog = exp(data[0]);
+            float idle = data[1] * 2;  // Unlike `fog`, nothing reads `idle`.
+            float twice = data[2] * 3;
+            twice = data[3] * 4;
+            data[4] = twice;
+            if (FOG) {
+                data[5] = fog;
+            }
+        }
+        float other(float idle) { return idle; }"""
+    assert [each["line"] for each in lint({name: source})] == [5, 6]
+
+
+@pytest.mark.skipif(not shutil.which("slangc"), reason="`make test` installs slangc")
+def test_a_finding_within_a_conditional_expression_has_its_line():
+    source = """Texture2D image; SamplerState nearest;
+        [shader("fragment")] float4 main(float2 uv : TEXCOORD0) : SV_Target {
+            return uv.x > 0.5 ? image.Sample(nearest, uv) : 0;
+        }"""
+    (found,) = lint({"a.slang": source})
+    assert (found["check"], found["line"]) == ("divergent-derivative", 3)
