@@ -89,7 +89,8 @@ def views(corpus: Corpus) -> Iterator[Figure]:
     db, scans = corpus.stored, []
     for (view,) in ask(db, "SELECT name FROM sqlite_master WHERE type = 'view'"):
         plan = ask(db, f"EXPLAIN QUERY PLAN SELECT * FROM {view} WHERE module = ?", "")
-        steps = [step.split() for *_, step in plan]
+        # A virtual table here is `json_each`, of one value.
+        steps = [step.split() for *_, step in plan if "VIRTUAL TABLE" not in step]
         own = {step[1] for step in steps if step[0] in ("CO-ROUTINE", "MATERIALIZE")}
         whole = {step[1] for step in steps if step[0] == "SCAN" or "AUTOMATIC" in step}
         scans += [f"{view}: {table}" for table in whole - own - {"CONSTANT"}]

@@ -42,7 +42,12 @@ def _listed(passes: str) -> list[str]:
 
 @with_flags
 def optimize(
-    inputs: options.Inputs,
+    inputs: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="INPUT", help="SPIR-V, assembly or shader files, or folders of them."
+        ),
+    ],
     out: Annotated[
         str | None,
         typer.Option(
@@ -90,13 +95,19 @@ def optimize(
     unroll_budget: Annotated[
         int | None,
         typer.Option(
-            "--unroll-budget", metavar="N", min=0, help="Instructions that a loop may grow to."
+            "--unroll-budget",
+            metavar="N",
+            min=0,
+            help="Instructions that a loop may grow to. By default it may not grow.",
         ),
     ] = None,
     unroll_factor: Annotated[
         int | None,
         typer.Option(
-            "--unroll-factor", metavar="N", min=1, help="Copies of a loop that is partly unrolled."
+            "--unroll-factor",
+            metavar="N",
+            min=1,
+            help="Copies of a loop that is partly unrolled; by default 2.",
         ),
     ] = None,
     engine: options.Engine = None,

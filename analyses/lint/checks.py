@@ -78,7 +78,8 @@ def choose(
         if are_known:
             _refuse_unknown(selected | more, list(describe(own)), f"{project.file}: in [lint]: ")
     if not selected:
-        ignored |= shipped().off_by_default
+        ids = (_check_of(rule) or "" for one in own for rule in one.rules[FINDING])
+        ignored |= shipped().off_by_default.difference(map(str.lower, ids))
     return Choice(tuple(sorted(selected)), tuple(sorted(ignored)))
 
 

@@ -34,6 +34,8 @@ class NativeEvaluator(Evaluator):
 
         super().__init__(plan)
         self._bytecode = compile_bytecode(plan, self._number)
+        # Asked for each relation of each module, where `has_records` would show in a profile.
+        self._with_records = {name for name, one in plan.tables.items() if one.relation.has_records}
         self._numbers = {name: number for number, name in enumerate(plan.tables)}
 
     @classmethod
@@ -87,7 +89,7 @@ class NativeEvaluator(Evaluator):
     def _load(self, name: str, rows: Iterable[Row]) -> None:
         relation = self.tables[name].relation
         try:
-            if relation.has_records:
+            if name in self._with_records:
                 rows = self._records.encode(relation, rows)
             self._machine.load(self._numbers[name], rows)
         except (TypeError, ValueError, OverflowError) as error:
@@ -100,7 +102,7 @@ class NativeEvaluator(Evaluator):
         return self._rows(relation, array("I", range(self.size(relation))).tobytes())
 
     def rows(self, relation: str) -> list[Row]:
-        if self.tables[relation].relation.has_records:
+        if relation in self._with_records:
             return super().rows(relation)
         return self._rows(relation, self._machine.sorted(self._numbers[relation]))
 
@@ -110,7 +112,7 @@ class NativeEvaluator(Evaluator):
             return [()] if order else []
         values = self._machine.values(self._numbers[name], order)
         rows = zip(*[iter(values)] * len(relation.columns), strict=True)
-        return list(self._records.decode(relation, rows) if relation.has_records else rows)
+        return list(self._records.decode(relation, rows) if name in self._with_records else rows)
 
     def values(self, relation: str, at_once: int) -> Iterable[Sequence[Value]]:
         declared = self.tables[relation].relation

@@ -263,6 +263,8 @@ def _check_complete(module: Module, instructions: list[Instruction]) -> None:
     """A file cut off between two early instructions has no undefined id to give it away."""
     if module.functions or module.obscure:
         return
+    if any(OPCODES[i.op].name == "GraphARM" for i in instructions if i.op in OPCODES):
+        raise BadInput("it holds a data graph and no function, so there is nothing to analyse")
     linkage = values("Capability").Linkage
     is_library = any(i.op == Op.Capability and i.args[0] == linkage for i in instructions)
     if not is_library or not any(i.op == Op.MemoryModel for i in instructions):

@@ -142,6 +142,11 @@ def sarif(lint):
     return json.loads(lint(*inputs, "--rules", "own.dl", "--format", "sarif").out)
 
 
+def test_an_own_check_runs_though_ours_of_that_id_is_off(lint):
+    Path("own.dl").write_text('finding(s, "undefined-math", "mine") :- store(s, _, _, _).')
+    assert "mine [undefined-math]" in lint("a b.comp", "--rules", "own.dl").out
+
+
 def test_sarif_has_rules_places_and_failures(sarif):
     (run,) = sarif["runs"]
     rules, results = run["tool"]["driver"]["rules"], run["results"]
