@@ -125,16 +125,15 @@ class SourceMap:
         while self._placed and not self.line(id_) and (function := self.function(id_)) not in seen:
             seen.add(function)
             calls = [call for call, callee in self._rows("call") if callee == function]
-            if self.first_line(function) is not None or not calls:
+            if self.lines_in(function) or not calls:
                 break
             id_ = next((call for call in calls if call in preferred), calls[0])
         return id_
 
-    def first_line(self, function: int | None) -> int | None:
-        after = bisect_left(self._placed, function or 0)
-        if after < len(self._placed) and self.function(self._placed[after]) == function:
-            return int(self._index("source_line")[self._placed[after]][2])
-        return None
+    def lines_in(self, function: int | None) -> list[int]:
+        first, _, _, last = self.row("function", function or 0) or (0,) * 4
+        ids = self._placed[bisect_left(self._placed, first) : bisect_right(self._placed, last)]
+        return [self._index("source_line")[id_][2] for id_ in ids]
 
     def place_in_statement(self, id_: int) -> Place:
         """Compilers give no line to the blocks of `?:` or `clip`; the last one holds."""

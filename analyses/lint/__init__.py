@@ -6,7 +6,7 @@ FINDING = "finding"
 NOTE = "lint.note"
 #: Findings that the solver has yet to confirm, and what its questions name.
 SUSPECT, MISSED, ASKED_FLOW = "lint.suspect", "lint.missed", "lint.asked_flow"
-#: Dead writes that are none if the source reads their variable where the module does not.
+#: Dead writes of which the text of the source has the last word.
 UNLESS_NAMED = "lint.unless_named"
 #: The kernels whose invocations a check compares.
 COMPARES = "lint.compares"

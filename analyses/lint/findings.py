@@ -15,7 +15,7 @@ from ..sources.front_end import Code
 from ..user_rules.loading import DEFAULT_LIMITS
 from . import ASKED_FLOW, COMPARES, FINDING, MISSED, NOTE, SUSPECT, UNLESS_NAMED
 from .checks import Choice
-from .folded_reads import read_in_source
+from .folded_reads import spared_by_source
 from .module_text import ModuleText, module_text
 
 _MOST_NOTES = 4
@@ -85,7 +85,7 @@ def alarms_of(
     facts: Facts, source: SourceMap, own: Sequence[Fitted] = ()
 ) -> tuple[list[Alarm], list[KernelRow]]:
     """The findings by their ids, given a module's facts and what `wanted_by` derives of them."""
-    spared = {(write, "dead-write") for write in read_in_source(facts[UNLESS_NAMED], source)}
+    spared = {(write, "dead-write") for write in spared_by_source(facts[UNLESS_NAMED], source)}
     rows: list[Row] = [row for row in facts.get(FINDING, ()) if row[:2] not in spared]
     if facts[SUSPECT]:
         from ..solver.suspects import confirmed

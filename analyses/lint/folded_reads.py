@@ -3,37 +3,43 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from functools import cache
 
 from ...datalog.schema import Row
 from ..source_map import SourceMap
 
-_COMMENT = re.compile(r"(?s)//[^\n]*|/\*.*?\*/")
+_NO_CODE = re.compile(r'(?s)"[^"\n]*"|//[^\n]*|/\*.*?\*/')
+_MACRO = re.compile(r"(?m)^\s*#\s*define\b(?:.*\\\r?\n)*.*")
+_ASSIGNS = r"(?<![\w.]){0}\s*(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--)|(?:\+\+|--)\s*{0}\b"
+_READS = r"(?<![\w.]){0}\b(?!\s*=[^=])"
 
 
-def read_in_source(rows: Iterable[Row], source: SourceMap) -> Iterator[int]:
-    """Of the writes in `lint.unless_named`, those whose variable the source may go on to read."""
-    ends: dict[tuple[int, str], list[int]] = defaultdict(list)
-    for write, name, until in rows:
-        ends[write, name].append(until)
-    files: dict[int, list[str]] = {}
-    for (write, name), untils in ends.items():
-        if not (place := source.line(write)):
+def spared_by_source(rows: Iterable[Row], source: SourceMap) -> Iterator[int]:
+    """Of the writes in `lint.unless_named`, those that the source does not show to be dead."""
+
+    @cache
+    def code_of(file: int) -> tuple[list[str], str]:
+        code = _NO_CODE.sub(lambda one: "\n" * one[0].count("\n"), source.text(file))
+        return code.split("\n"), "\n".join(_MACRO.findall(code))
+
+    ends: dict[tuple[int, str, int], list[int]] = defaultdict(list)
+    for write, name, loop, until in rows:
+        ends[write, re.escape(name), loop].append(until)
+    for (write, name, loop), untils in ends.items():
+        file, line = source.line(write) or (0, 0)
+        lines, macros = code_of(file) if file else ([], "")
+        if not re.search(_ASSIGNS.format(name), "".join(lines[line - 1 : line])):
+            yield write  # It fills a parameter, or there is no text to tell.
             continue
-        file, line = place
-        if file not in files:
-            text = source.text(file)
-            files[file] = _COMMENT.sub(lambda one: "\n" * one[0].count("\n"), text).split("\n")
-        lines = files[file]
         later = [found[1] for found in map(source.line, untils) if found and found[1] >= line]
-        first = source.first_line(source.function(write)) or line
-        last = max(later) if len(later) == len(untils) else _closing_line(lines, first, line)
+        last = max(later) if len(later) == len(untils) else _end_of_function(write, lines, source)
+        first = (source.line(loop) or (file, line))[1]
         after = "\n".join(lines[line - 1 : last]).partition(";")[2]
-        if re.search(rf"(?<![\w.]){re.escape(name)}\b(?!\s*=[^=])", after):
+        if re.search(_READS.format(name), "\n".join([*lines[first - 1 : line - 1], after, macros])):
             yield write
 
 
-def _closing_line(lines: list[str], heading: int, inside: int) -> int:
-    depths = accumulate(line.count("{") - line.count("}") for line in lines[heading - 1 :])
-    closing = (number for number, depth in enumerate(depths, heading) if depth <= 0)
-    return next((number for number in closing if number >= inside), len(lines))
+def _end_of_function(inside: int, lines: list[str], source: SourceMap) -> int:
+    """No earlier than the true one: braces cannot be counted across an `#if`."""
+    last = max(source.lines_in(source.function(inside)))
+    return next((n for n in range(last, len(lines)) if lines[n - 1].startswith("}")), len(lines))

@@ -26,8 +26,6 @@ class Found(NamedTuple):
     is_error: bool = False
     #: The line of code before its own, which tells apart lines that read the same.
     after: str = ""
-    #: For a hazard in a header, the other files that have a part in it.
-    through: tuple[str, ...] = ()
 
     @property
     def file(self) -> str:
@@ -91,19 +89,8 @@ def of_one_input(
         )
         variants = (f"{os.path.basename(shader)}[{label}" for label in labels if label)
         after = _code_before(examined.text.texts.get(file, ""), line)
-        through = () if finding.check in waste else _through(finding, shader)
-        distinct = tuple(dict.fromkeys(variants))
-        found.append(Found(name, finding, shader, distinct, after=after, through=through))
+        found.append(Found(name, finding, shader, tuple(dict.fromkeys(variants)), after=after))
     return found
-
-
-def _through(finding: Finding, shader: str) -> tuple[str, ...]:
-    """What one caller gets wrong with a header's function says nothing of the next caller."""
-    own = finding.place.file
-    if not own or os.path.realpath(own) == os.path.realpath(shader):
-        return ()
-    files = (note.place.file for note in finding.notes)
-    return tuple(sorted({file for file in files if file and file != own}))
 
 
 def _entry(suffix: str) -> str:
@@ -114,7 +101,8 @@ def _key(finding: Finding, file: str | None, owner: str) -> object:
     """Equal for one finding in several modules. With no line, it is known within its `owner`."""
     place = finding.place
     where = (file, place.line) if file else (owner, place.function)
-    partner = [note.place.line for note in finding.notes] if finding.check == RACE else []
+    others = [note.place for note in finding.notes] if finding.check == RACE else []
+    partner = [(os.path.basename(other.file or ""), other.line) for other in others]
     return where, finding.check, subject(finding), *partner
 
 
@@ -153,15 +141,15 @@ class SharedCode:
         return (self._real(found.file), finding.place.line or 0), finding.check, subject(finding)
 
 
-def once_each(found: Iterable[Found]) -> list[Found]:
-    """Errors first, then by file and line. What lies in headers alone is reported just once."""
+def once_each(found: Iterable[Found], errors_by_shader: bool = False) -> list[Found]:
+    """Errors first, then by file and line. A header's line is reported for its first includer."""
     distinct: dict[object, Found] = {}
     first: dict[object, str] = {}
     real = cache(os.path.realpath)
     for each in found:
         finding, place = each.finding, each.finding.place
-        own = _key(finding, place.file and real(place.file), each.module)
-        key = own, frozenset(map(real, each.through))
+        owner = each.shader if errors_by_shader and each.is_error else ""
+        key = _key(finding, place.file and real(place.file), each.module), owner
         if first.setdefault(key, each.shader) == each.shader:
             distinct.setdefault((key, place.key[1], _ID.sub("%", finding.message)), each)
 

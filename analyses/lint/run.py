@@ -181,7 +181,7 @@ def lint(
         from .storing import store
 
         store(db, kept, found, observer)
-    linted.found = once_each(found)
+    linted.found = once_each(found, errors_by_shader=bool(baseline))
     linted.silenced = len(once_each(silencer.silenced))
     if baseline:
         _hold_against(
@@ -261,7 +261,7 @@ def _hold_against(
     else:
         new = baseline.new(linted.found)
         linted.mended = baseline.mended(linted.found, was_checked)
-        linted.known, linted.found = len(linted.found) - len(new), new
+        linted.known, linted.found = len(linted.found) - len(new), once_each(new)
 
 
 def _root(project: Project | None) -> Path:

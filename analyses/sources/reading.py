@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 # Starting a compiler costs about as much as analysing so many bytes of SPIR-V.
 _COMPILER_WEIGHT = 50_000
-_RENUMBERING = re.compile(rb"(?m)(?:^|(?<=^\xef\xbb\xbf))(?=[ \t]*#[ \t]*line[ \t]+\d)")
-_NAMING = re.compile(rb'#[ \t]*line[ \t]+\d+[ \t]*"')
+_LINE = rb"(?m)(?:^|(?<=^\xef\xbb\xbf))[ \t]*#[ \t]*line\b"
+_NUMBERS = rb"(?:[ \t]+\d+){1,2}(?=[ \t]*(?:/[/*]|\r?$))"
 
 
 class Build(NamedTuple):
@@ -130,7 +130,8 @@ def _to_compile(input_: Input, kind: str, content: bytes, table: Table, flags: F
 
 def _with_own_numbers(text: bytes) -> bytes:
     """A `#line` that names no other file would point results at the wrong lines of this one."""
-    return text if _NAMING.search(text) else _RENUMBERING.sub(b"//", text)
+    plain = re.sub(_LINE + _NUMBERS, b"", text)
+    return text if re.search(_LINE, plain) else plain
 
 
 def _builds(

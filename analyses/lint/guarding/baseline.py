@@ -2,17 +2,18 @@
 
 import json
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import RunFailed, ShaderfactsError
 from ...output_file import write_atomically
+from ..checks import shipped
 from ..found import Found
 from .identity import Identity, below, identity, unmatched
 
 _KEY, _FORMAT = "shaderfacts_baseline", 1
-_FIELDS = (*Identity._fields, "after", "shader")
+_FIELDS = (*Identity._fields, "after")
 #: Whether a run could find something, given the real paths of a shader and a file, and a check.
 WasChecked = Callable[[str, str, str], bool]
 
@@ -22,6 +23,12 @@ class _Entry(NamedTuple):
     after: str
     #: The input that it was found by, which differs from its file if that is a header.
     shader: str
+
+    @property
+    def key(self) -> tuple[Hashable, str]:
+        """That one shader hangs in a header's function is no excuse for the next one."""
+        owner = self.shader if self.identity.check in shipped().errors else ""
+        return (self.identity, owner), self.after
 
 
 class Baseline:
@@ -47,8 +54,8 @@ class Baseline:
             raise ShaderfactsError(f"{path}: it is no baseline that `lint` has written") from None
 
     def new(self, found: Sequence[Found]) -> list[Found]:
-        now = [self._entry(each)[:2] for each in found]
-        return [found[at] for at in unmatched(now, [entry[:2] for entry in self._entries])]
+        now = [self._entry(each).key for each in found]
+        return [found[at] for at in unmatched(now, [entry.key for entry in self._entries])]
 
     def mended(self, found: Sequence[Found], was_checked: WasChecked) -> int:
         return sum(self._was_checked(entry, was_checked) for entry in self._missing(found))
@@ -70,8 +77,8 @@ class Baseline:
         return _Entry(identity(found, self._root), found.after, below(self._root, found.shader))
 
     def _missing(self, found: Sequence[Found]) -> list[_Entry]:
-        now = [self._entry(each)[:2] for each in found]
-        return [self._entries[at] for at in unmatched([each[:2] for each in self._entries], now)]
+        now = [self._entry(each).key for each in found]
+        return [self._entries[at] for at in unmatched([each.key for each in self._entries], now)]
 
     def _was_checked(self, entry: _Entry, was_checked: WasChecked) -> bool:
         shader, file = (
@@ -86,19 +93,15 @@ def _parse(text: str, may_be_empty: bool) -> list[_Entry]:
     whole = json.loads(text)
     if whole[_KEY] != _FORMAT:
         raise ValueError
-    filled = ({**_usual(row["file"]), **row} for row in whole["findings"])
-    rows = [[row[name] for name in _FIELDS] for row in filled]
+    rows = [
+        [*(row[name] for name in _FIELDS), row.get("shader", row["file"])]
+        for row in whole["findings"]
+    ]
     if not all(isinstance(value, str) for row in rows for value in row):
         raise TypeError
     return [_Entry(Identity(*row[:-2]), *row[-2:]) for row in rows]
 
 
 def _as_json(entry: _Entry) -> dict[str, str]:
-    row = {**entry.identity._asdict(), "after": entry.after, "shader": entry.shader}
-    usual = _usual(entry.identity.file)
-    return {name: value for name, value in row.items() if usual.get(name) != value}
-
-
-def _usual(file: str) -> dict[str, str]:
-    """What an entry leaves out."""
-    return {"through": "", "shader": file}
+    own = {} if entry.shader == entry.identity.file else {"shader": entry.shader}
+    return {**entry.identity._asdict(), "after": entry.after, **own}

@@ -20,8 +20,6 @@ class Identity(NamedTuple):
     subject: str
     #: Its line of source, or else its instruction.
     code: str
-    #: As in `Found`, joined by commas.
-    through: str
 
 
 def identity(found: Found, root: Path) -> Identity:
@@ -29,9 +27,7 @@ def identity(found: Found, root: Path) -> Identity:
     code = code_of(place.source or place.instruction)
     # For HLSL, glslang and DXC move the entry point's body to `@main` and `src.main`.
     function = (place.function or "").removeprefix("@").removeprefix("src.")
-    through = ", ".join(sorted(below(root, file) for file in found.through))
-    file = below(root, found.file)
-    return Identity(file, function, finding.check, subject(finding), code, through)
+    return Identity(below(root, found.file), function, finding.check, subject(finding), code)
 
 
 def below(root: Path, path: str) -> str:

@@ -102,19 +102,26 @@ def _is_code(line: str) -> bool:
 
 
 def _first_line(lines: list[str], inner: int) -> int:
-    starts = range(max(0, inner - _LONGEST_STATEMENT), inner)
-    return next((first for first in starts if _last_line(lines, first) >= inner), inner)
+    first = inner
+    while first and inner - first < _LONGEST_STATEMENT and not _ends(lines[first - 1]):
+        first -= 1
+    return next((at for at in range(first, inner) if _last_line(lines, at) >= inner), inner)
 
 
 def _last_line(lines: list[str], first: int) -> int:
     """A statement goes on while a bracket is open, or an operator stands at the line's break."""
     last, depth = first, 0
-    while last + 1 < len(lines):
+    while last + 1 < len(lines) and not _ends(lines[last]):
         depth += sum(map(lines[last].count, "([")) - sum(map(lines[last].count, ")]"))
         if depth <= 0 and not _BROKEN.search(f"{lines[last]}\n{lines[last + 1]}"):
             break
         last += 1
     return last
+
+
+def _ends(line: str) -> bool:
+    """Whatever the brackets say: each branch of an `#if` may open the same one."""
+    return line.endswith(";") and not re.match(r"for\b", line)
 
 
 def _nesting(line: str) -> int:

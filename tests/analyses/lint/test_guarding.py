@@ -228,9 +228,14 @@ float get(uint i) { return tile[i]; }
 
 @pytest.mark.parametrize(
     ("check", "body"),
-    [("divergent-barrier", "if (me < 9) wait();"), ("shared-race", "put(me); o = get(63 - me);")],
+    [
+        ("divergent-barrier", "if (me < 9) wait();"),
+        ("shared-race", "put(me); o = get(63 - me);"),
+        ("shared-race", "put(me / 2);"),
+        ("index-out-of-bounds", "o = get(64);"),
+    ],
 )
-def test_each_shader_that_misuses_a_helper_has_a_finding_of_its_own(lint, places, check, body):
+def test_a_known_error_in_a_helper_is_new_in_another_shader(lint, check, body):
     def kernel(name):
         start = START.replace("void", 'layout(local_size_x = 64) in;\n#include "helpers.h"\nvoid')
         write(Path(name), f"{start}uint me = gl_LocalInvocationID.x;\n{body}\n}}\n")
@@ -238,10 +243,10 @@ def test_each_shader_that_misuses_a_helper_has_a_finding_of_its_own(lint, places
     write(Path("helpers.h"), HELPERS)
     kernel("old.comp")
     assert lint(".", "--baseline", "known.json", "--update-baseline").status == 0
+    assert lint(".", "--baseline", "known.json").status == 0
     kernel("young.comp")
-    assert [place.split()[1] for place in places(".")] == [check, check]
-    ran = lint(".", "--baseline", "known.json")
-    assert (ran.status, "young.comp" in ran.out, "old.comp" in ran.out) == (1, True, False)
+    ran = lint(".", "--baseline", "known.json", "--select", check, "--format", "json")
+    assert [each["module"] for each in json.loads(ran.out)] == ["./young.comp"]
 
 
 def test_a_comment_at_the_end_of_an_expression_covers_its_start(places):
@@ -252,7 +257,17 @@ def test_a_comment_at_the_end_of_an_expression_covers_its_start(places):
 
 
 def test_lines_are_counted_as_in_an_editor(places):
-    shader("#line 100", "float a = o; // shaderfacts: ignore[dead-write]", "float b = o;")
+    shader(
+        "#line 100 /* made",
+        "elsewhere */ float a = o; // shaderfacts: ignore[dead-write]",
+        "float b = o;",
+    )
     assert places("a.comp", "--stale-ignores") == ["a.comp:6 dead-write"]
     shader("#line 100", "float b = __LINE__;")
     assert places("a.comp") == ["a.comp:100 dead-write"]
+
+
+def test_a_comment_does_not_reach_back_past_the_end_of_a_statement(places):
+    either = "#if FAST", "o = max(o,", "#else", "o = min(o,", "#endif", "1.0);"
+    shader(*either, "float a = o;", "float b = o; // shaderfacts: ignore[dead-write]")
+    assert places("a.comp") == ["a.comp:10 dead-write"]

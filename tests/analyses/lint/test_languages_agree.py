@@ -55,22 +55,12 @@ def test_a_payload_that_slang_copies_from_ray_to_ray_is_no_dead_write():
 
 
 @pytest.mark.skipif(not shutil.which("slangc"), reason="`make test` installs slangc")
-@pytest.mark.parametrize("name", ["a.hlsl", "a.slang"])
-def test_what_a_false_constant_hides_still_counts_as_a_read(name):
-    source = """RWStructuredBuffer<float> data; static const bool FOG = false;
-        [numthreads(1, 1, 1)]
-        void main() {
-            float fog = exp(data[0]);
-            float idle = data[1] * 2;  // Unlike `fog`, nothing reads `idle`.
-            float twice = data[2] * 3;
-            twice = data[3] * 4;
-            data[4] = twice;
-            if (FOG) {
-                data[5] = fog;
-            }
-        }
-        float other(float idle) { return idle; }"""
-    assert [each["line"] for each in lint({name: source})] == [5, 6]
+@pytest.mark.parametrize("language", ["hlsl", "slang"])
+def test_only_the_authors_slips_are_dead_writes(language):
+    path = FOLDER.with_name("shaders") / "spared_writes.hlsl"
+    lines = enumerate(path.read_text().splitlines(), 1)
+    found = lint(path, flags=Flags(language=language), resources=Resources(jobs=1))
+    assert [each["line"] for each in found] == [n for n, line in lines if "expect:" in line]
 
 
 @pytest.mark.skipif(not shutil.which("slangc"), reason="`make test` installs slangc")
