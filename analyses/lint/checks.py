@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from .. import library
 from ..errors import ShaderfactsError
 from ..project.model import Project
-from . import ASKED_FLOW, COMPARES, FINDING, NOTE, SUSPECT
+from . import ASKED_FLOW, COMPARES, FINDING, NOTE, SUSPECT, UNLESS_NAMED
 
 if TYPE_CHECKING:
     from ...datalog import Program, Rule
@@ -33,7 +33,7 @@ class Choice:
 
     def __call__(self, program: Program) -> Program:
         """The shipped rules, less the checks that were not chosen."""
-        names = FINDING, NOTE, SUSPECT, ASKED_FLOW, COMPARES
+        names = FINDING, NOTE, SUSPECT, ASKED_FLOW, COMPARES, UNLESS_NAMED
         needed = {name: list(filter(self.needs, program.rules[name])) for name in names}
         return replace(program, rules=program.rules | needed)
 

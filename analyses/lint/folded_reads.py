@@ -9,7 +9,7 @@ from ...datalog.schema import Row
 from ..source_map import SourceMap
 
 _NO_CODE = re.compile(r'(?s)"[^"\n]*"|//[^\n]*|/\*.*?\*/')
-_MACRO = re.compile(r"(?m)^\s*#\s*define\b(?:.*\\\r?\n)*.*")
+_MACRO = re.compile(r"(?m)^[ \t]*#[ \t]*define\b(?:.*\\\r?\n)*.*")
 _ASSIGNS = r"(?<![\w.]){0}\s*(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--)|(?:\+\+|--)\s*{0}\b"
 _READS = r"(?<![\w.]){0}\b(?!\s*=[^=])"
 
@@ -23,7 +23,7 @@ def spared_by_source(rows: Iterable[Row], source: SourceMap) -> Iterator[int]:
         return code.split("\n"), "\n".join(_MACRO.findall(code))
 
     ends: dict[tuple[int, str, int], list[int]] = defaultdict(list)
-    for write, name, loop, until in rows:
+    for write, _, name, loop, until in rows:
         ends[write, re.escape(name), loop].append(until)
     for (write, name, loop), untils in ends.items():
         file, line = source.line(write) or (0, 0)
