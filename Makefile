@@ -16,7 +16,8 @@ demo: $(VENV)/installed
 	$(BIN)/shaderfacts query build/demo/shaders.db "select line, target, reason from dead_writes"
 	$(BIN)/shaderfacts optimize examples/blur.comp -o build/demo/blur.spv
 
-test: packages $(VENV)/bin/slangc lint types sanitize
+test: packages $(VENV)/bin/slangc lint
+	$(MAKE) -j2 types sanitize
 	PATH="$(BIN):$$PATH" $(BIN)/pytest -n auto --dist worksteal
 
 packages:
@@ -71,6 +72,6 @@ $(VENV)/installed: pyproject.toml $(KERNEL)
 
 $(VENV)/installed-dev: pyproject.toml $(KERNEL)
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --disable-pip-version-check -e ".[dev]"
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile -e ".[dev]"
 	$(COMPILE)
 	touch $@ $(VENV)/installed

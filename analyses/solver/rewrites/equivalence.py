@@ -127,14 +127,19 @@ class _Question:
         return made.term
 
     def ask(self) -> Verdict:
-        solver = z3.Solver(ctx=self._values.context)
-        solver.add(self._claim)
-        if (text := solver.sexpr()) not in _settled:
+        if z3.is_false(z3.simplify(self._claim)):
+            return Verdict()
+        stated = z3.Solver(ctx=self._values.context)
+        stated.add(self._claim)
+        if (text := stated.sexpr()) not in _settled:
             if (model := self._sampled()) is not None:
                 return self._refuted(model)
+            # In a context of its own, the search does not depend on earlier questions.
+            solver = z3.Solver(ctx=z3.Context())
+            solver.add(self._claim.translate(solver.ctx))
             solver.set("rlimit", _BUDGET)
             if (outcome := solver.check()) == z3.sat:
-                return self._refuted(solver.model())
+                return self._refuted(solver.model().translate(self._values.context))
             _settled[text] = outcome == z3.unsat
         return Verdict() if _settled[text] else Verdict(doubt="the solver's budget ran out")
 

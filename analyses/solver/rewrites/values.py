@@ -1,6 +1,7 @@
 """z3 terms for values, as far back as a proof looks. What lies behind that is free."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import z3
@@ -37,6 +38,12 @@ class Leaf(NamedTuple):
     term: Bits
 
 
+@lru_cache(maxsize=1)
+def _context_of(code: Code) -> Any:
+    """To make one takes longer than most proofs."""
+    return z3.Context()
+
+
 class Values:
     def __init__(
         self,
@@ -48,7 +55,7 @@ class Values:
         """`looks_into` is given a value, and how many operations lie above it."""
         self._is_precise = is_precise
         self._code, self._controls, self._looks_into = code, controls, looks_into
-        self.context = z3.Context()
+        self.context = _context_of(code)
         self._terms: dict[tuple[int, int], Bits] = {}
         self._functions: dict[object, Any] = {}
         self.leaves: list[Leaf] = []
