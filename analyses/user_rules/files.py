@@ -53,7 +53,9 @@ class RuleFile(NamedTuple):
 def rule_file(given: StrPath | bytes, include_dirs: Iterable[StrPath] = ()) -> RuleFile:
     folders = tuple(map(Path, include_dirs))
     if isinstance(given, bytes):
-        return RuleFile(Path("<rules>"), given.decode("utf-8-sig", "replace"), folders)
+        from ...datalog.syntax.includes import rule_text
+
+        return RuleFile(Path("<rules>"), rule_text("<rules>", given), folders)
     if isinstance(given, str) and _TEXT.search(given) and not os.path.isfile(given):
         return RuleFile(Path("<rules>"), given, folders)
     return RuleFile(Path(given), None, folders)

@@ -17,6 +17,14 @@ MAX_DEPTH = 50
 _Included = dict[int, deque[list[Item]]]
 
 
+def rule_text(name: str, content: bytes) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = len(error.object[: error.start + 1].splitlines())
+        raise RuleError("the file is not UTF-8 text", Location(name, line, 1)) from None
+
+
 class SourceReader:
     def __init__(self, include_dirs: Sequence[Path] = ()) -> None:
         self.sources: dict[str, str] = {}
@@ -34,12 +42,9 @@ class SourceReader:
     def _text_of(self, path: Path, at: Location | None) -> str:
         try:
             content = path.read_bytes()
-            text = content.decode("utf-8-sig")
         except OSError as error:
             raise RuleError(f"cannot read {path}: {error.strerror}", at) from None
-        except UnicodeDecodeError as error:
-            line = len(error.object[: error.start + 1].splitlines())
-            raise RuleError("the file is not UTF-8 text", Location(str(path), line, 1)) from None
+        text = rule_text(str(path), content)
         self.consulted[str(path)] = content
         return text
 

@@ -95,3 +95,14 @@ def test_records_are_stored_as_json_and_shown_with_labels(cli, db):
     assert answer.startswith(f"In shaders/001.spv:\nverdict({shown})")
     assert f"found = {shown}" in answer.partition("found != $Live")[2]
     assert "verdict($Live)  [does not hold]" in explain(db, "verdict($Live())")
+
+
+def test_rules_may_be_bytes_of_utf8():
+    shader = {
+        "a.comp": "#version 450\nlayout(binding = 0) buffer B { int n; };\nvoid main() { n = 1; }"
+    }
+    rule = 'finding(s, "mine", "café") :- store(s, _, _, _).'
+    (found,) = shaderfacts.lint(shader, rules=rule.encode("utf-8-sig"), select="mine")
+    assert found["message"] == "café"
+    with pytest.raises(shaderfacts.DatalogError, match="<rules>:1:1: the file is not UTF-8"):
+        shaderfacts.lint(shader, rules=rule.encode("latin-1"))
