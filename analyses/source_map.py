@@ -136,7 +136,7 @@ class SourceMap:
         return [self._index("source_line")[id_][2] for id_ in ids]
 
     def place_in_statement(self, id_: int) -> Place:
-        """Compilers give no line to the blocks of `?:` or `clip`; the last one holds."""
+        """Slang gives no line to the blocks of a `?:`, so the last line before them holds."""
         place, before = self.place(id_), bisect_left(self._placed, self.point(id_)) - 1
         function = self.function(self.point(id_))
         if place.line or not function or before < 0 or self._placed[before] < function:
